@@ -1,0 +1,77 @@
+"""Reading users' files, and writing so that a crash leaves either the old file or the new one."""
+
+import os
+import secrets
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO, NamedTuple
+
+from sidecite.engine.errors import InputError, StorageError
+
+LARGEST_FILE = 512 * 2**20
+ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"]
+
+
+class Decoded(NamedTuple):
+    text: str  # without a byte-order mark, and with its line ends as they were
+    encoding: str
+
+
+def read_bytes(path: Path, limit: int = LARGEST_FILE) -> bytes:
+    """The whole of a file that is at most `limit` bytes long."""
+    try:
+        if path.stat().st_size > limit:
+            raise InputError(f"{path} is larger than the limit of {limit // 2**20} MB.")
+        return path.read_bytes()
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}.") from error
+
+
+def decode(data: bytes, name: object) -> Decoded:
+    """Turn bytes into text; `name` is the file to blame if they are not text."""
+    from charset_normalizer import from_bytes
+
+    best = from_bytes(data, cp_isolation=ENCODINGS).best()
+    if best is None:
+        raise InputError(f"{name} is not a text file; save it as UTF-8.")
+    return Decoded(str(best), best.encoding)
+
+
+def read_text(path: Path) -> str:
+    return decode(read_bytes(path), path).text
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[BinaryIO]:
+    """Yield a new file that takes the place of `path` once the block has ended without error."""
+    target = path.resolve()  # Keep a symbolic link pointing at its file.
+    draft = target.with_name(f".{target.name}.{secrets.token_hex(4)}.tmp")
+    try:
+        file = draft.open("xb")
+        try:
+            with file:
+                yield file
+                file.flush()
+                os.fsync(file.fileno())
+            if target.exists():
+                shutil.copymode(target, draft)
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise StorageError(f"Cannot write {path}: {error.strerror}.") from error
+
+
+def write_bytes(path: Path, data: bytes) -> None:
+    with replacing(path) as file:
+        file.write(data)
+
+
+def make_folder(path: Path) -> Path:
+    try:
+        path.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise StorageError(f"Cannot create {path}: {error.strerror}.") from error
+    return path

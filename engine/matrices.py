@@ -1,0 +1,82 @@
+"""The few sparse operations that searches and models are made of."""
+
+from collections.abc import Iterable, Sequence
+from itertools import chain
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from sidecite.engine.arrays import Array
+
+
+def count_matrix(rows: Iterable[Sequence[int]], width: int) -> csr_array:
+    """A matrix whose row i counts the column numbers in the i-th sequence."""
+    rows = list(rows)
+    ends = np.cumsum([0, *map(len, rows)], dtype=np.int32)
+    columns = np.fromiter(chain.from_iterable(rows), dtype=np.int32, count=ends[-1])
+    matrix = csr_array((np.ones(len(columns), np.float32), columns, ends), shape=(len(rows), width))
+    matrix.sum_duplicates()
+    return matrix
+
+
+def row(matrix: csr_array, number: int) -> Array:
+    """The column numbers that one row holds."""
+    columns: Array = matrix.indices[matrix.indptr[number] : matrix.indptr[number + 1]]
+    return columns
+
+
+def row_sizes(matrix: csr_array) -> Array:
+    sizes: Array = np.diff(matrix.indptr)
+    return sizes
+
+
+def scale_rows(matrix: csr_array, factors: Array) -> csr_array:
+    return with_values(matrix, matrix.data * np.repeat(factors, row_sizes(matrix)))
+
+
+def with_values(matrix: csr_array, values: Array) -> csr_array:
+    """The same entries with other values."""
+    return csr_array((values.astype(np.float32), matrix.indices, matrix.indptr), shape=matrix.shape)
+
+
+def unit_rows(matrix: csr_array) -> csr_array:
+    lengths = np.sqrt(with_values(matrix, matrix.data**2).sum(axis=1))
+    return scale_rows(matrix, 1 / np.maximum(lengths, 1e-12))
+
+
+def blank_rows(matrix: csr_array, rows: Array) -> csr_array:
+    """A copy in which `rows` are empty and every row keeps its number."""
+    keep = np.ones(matrix.shape[0], np.float32)
+    keep[rows] = 0
+    blanked = scale_rows(matrix, keep).copy()
+    blanked.eliminate_zeros()
+    return blanked
+
+
+def positions(matrix: csr_array, rows: Array) -> tuple[Array, Array]:
+    """Where the entries of `rows` lie in the matrix's `data` and `indices`, and how many each row has."""
+    starts = matrix.indptr[rows]
+    sizes = matrix.indptr[rows + 1] - starts
+    offsets = np.repeat(starts - (sizes.cumsum() - sizes), sizes)
+    return offsets + np.arange(len(offsets)), sizes
+
+
+def sum_rows(matrix: csr_array, rows: Array, weights: Array) -> Array:
+    """The weighted sum of some rows, as a dense vector. For a few rows it is faster than slicing."""
+    at, sizes = positions(matrix, rows)
+    values = matrix.data[at] * np.repeat(weights, sizes)
+    return np.bincount(matrix.indices[at], values, minlength=matrix.shape[1]).astype(np.float64, copy=False)
+
+
+def best(scores: Array, limit: int) -> Array:
+    """Positions of the `limit` highest scores above zero, best first. Ties go to the lower position."""
+    if limit <= 0:
+        return np.zeros(0, np.intp)
+    # The best of an even sample bounds the best of all from below, which spares most of the selection.
+    sample = scores[:: max(1, len(scores) // (32 * limit))]
+    floor = np.partition(sample, -limit)[-limit] if len(sample) >= limit else 0
+    found = np.flatnonzero(scores >= floor if floor > 0 else scores > 0)
+    if len(found) > 4 * limit:
+        values = scores[found]
+        found = found[values >= np.partition(values, -limit)[-limit]]
+    return found[np.argsort(-scores[found], kind="stable")[:limit]]

@@ -1,0 +1,1 @@
+"""The ranking algorithms. Each implements `algorithm.Algorithm`."""

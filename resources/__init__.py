@@ -1,0 +1,1 @@
+"""Bundled data: the starter collection, the sample paper and icons."""
