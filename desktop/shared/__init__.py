@@ -1,0 +1,39 @@
+"""What every view is built from."""
+
+from sidecite.desktop.shared.actions import make_action, tool_button
+from sidecite.desktop.shared.context import Context, View
+from sidecite.desktop.shared.dialogs import ask, choose_file, choose_files, choose_save_file, show_text
+from sidecite.desktop.shared.impressions import Impressions
+from sidecite.desktop.shared.links import open_link
+from sidecite.desktop.shared.runner import Job, Lane, Runner
+from sidecite.desktop.shared.theme import Tone, colour, icon, is_dark, mix
+from sidecite.desktop.shared.widgets import Badge, Banner, ElidedLabel, EmptyState, Label, literal, plain_tip
+
+__all__ = [
+    "Badge",
+    "Banner",
+    "Context",
+    "ElidedLabel",
+    "EmptyState",
+    "Impressions",
+    "Job",
+    "Label",
+    "Lane",
+    "Runner",
+    "Tone",
+    "View",
+    "ask",
+    "choose_file",
+    "choose_files",
+    "choose_save_file",
+    "colour",
+    "icon",
+    "is_dark",
+    "literal",
+    "make_action",
+    "mix",
+    "open_link",
+    "plain_tip",
+    "show_text",
+    "tool_button",
+]
