@@ -1,0 +1,5 @@
+"""Recognising one work under another description: by identifier, title or citation string."""
+
+from sidecite.engine.matching.matcher import Matcher, write_matcher
+
+__all__ = ["Matcher", "write_matcher"]

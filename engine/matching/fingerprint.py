@@ -1,0 +1,152 @@
+"""What is compared of a work, whether it has a record, a citation string or only an id."""
+
+import re
+from urllib.parse import unquote
+
+from msgspec import Struct
+
+from sidecite.engine.matching.wording import BREAK, normalise, surname, without_article, words
+from sidecite.engine.records import Work
+
+LONGEST_TEXT = 1000  # characters of a title or citation that are compared
+
+_DOI = re.compile(r"\b10\.\d+/[^\s\"{}]+")
+_PMID = re.compile(r"(?:pmid:? ?|pubmed(?:\.ncbi\.nlm\.nih\.gov)?/)(\d+)")
+_ARXIV = re.compile(r"(?:arxiv(?:\.org/(?:abs|pdf)/|[:. ] ?)|\babs/)(\d{4}\.\d{4,5}|[a-z.-]+/\d{7})")
+_PREPRINT_DOI = re.compile(r"10\.(?:48550/|1101/\d|64898/|21203/|2139/|20944/|26434/|312\d\d/|36227/)")
+_PREPRINT_VENUE = re.compile(r"rxiv|preprint|\bcorr\b|\bssrn\b|research square")
+_INDEXED = re.compile(
+    r"([^,]*), (\d{4})(?:, ([^,]*?(?:, \D[^,]*?)*?))??(?:, V(\d\w*))?(?:, [Pp](\w*\d\w*))?(?:, DOI .*)?"
+)
+_YEAR = re.compile(r"(?<![\w./-])(1[6-9]\d\d|20\d\d)[a-z]?(?![\w/–-])")
+_VOLUME_AND_PAGE = re.compile(
+    r"\b(\d{1,4}) ?(?:\([^()]{1,12}\)|, no\. \d+)? ?[,:] ?(?:pp?\. ?)?([A-Za-z]?\d+)\b"
+)
+_FIRST_AUTHOR = re.compile(r"\W*(?:\d+\W+)?(?:[^\W\d]\.[ -]?)*(.*?)(?:[,;.(&]| and | et al| [A-Z]{1,3}\b|$)")
+_LAST_INITIALS = re.compile(r"(?<= [A-Z])([A-Z]{0,2}) (?=[A-Z][a-z])")
+_NUMBER = re.compile(r"\d+")
+
+
+class Fingerprint(Struct, array_like=True, gc=False):
+    """Texts are normalised. At most one of `title`, `citation` and `source` is set."""
+
+    identifiers: dict[str, str]  # by scheme: "doi", "pmid", "arxiv"
+    title: str = ""
+    citation: str = ""  # a reference in any style, which may hold a title somewhere
+    source: str = ""  # from a Web of Science reference: a journal or a book, often abbreviated
+    author: str = ""  # the first author's surname
+    people: str = ""  # the leading authors' whole names
+    year: int = 0
+    venue: str = ""
+    volume: str = ""
+    page: str = ""
+    preprint: bool = False
+
+
+def fingerprint(work: Work) -> Fingerprint:
+    citation = work.citation[:LONGEST_TEXT]
+    found = Fingerprint(
+        _identifiers(work),
+        title=without_article(normalise(work.title[:LONGEST_TEXT])),
+        year=work.year or 0,
+        venue=work.venue[:LONGEST_TEXT].lower(),
+        volume=_number(work.volume),
+        page=_number(work.pages),
+    )
+    if work.authors:
+        found.author = surname(work.authors[0])
+        found.people = " ".join(words(normalise(" ".join(work.authors[:3]))))
+    if citation and not found.title:
+        _read_citation(citation, found)
+    found.preprint = _is_preprint(found)
+    return found
+
+
+def _identifiers(work: Work) -> dict[str, str]:
+    arxiv = work.arxiv and f"arxiv:{work.arxiv}"
+    pmid = work.pmid and f"pmid:{work.pmid}"
+    text = f"{work.doi} {pmid} {arxiv} {work.id} {work.url} {work.citation} {work.venue} {work.volume}"
+    text = unquote(text).lower().replace("\\_", "_")
+    found = {}
+    if doi := _DOI.search(text):
+        found["doi"] = _trim_doi(doi[0])
+    if ("pmid" in text or "pubmed" in text) and (number := _PMID.search(text)):
+        found["pmid"] = number[1]
+    if ("arxiv" in text or "abs/" in text) and (number := _ARXIV.search(text)):
+        found["arxiv"] = number[1]
+    return found
+
+
+def _trim_doi(doi: str) -> str:
+    """Drop what an address or a sentence adds after a DOI."""
+    doi = doi.partition("?")[0].rstrip(".,;:)]>/")
+    for ending in (".pdf", "/full", "/abstract", "/pdf", "/epdf"):
+        doi = doi.removesuffix(ending)
+    return re.sub(r"v\d+(\.full)?$", "", doi) if _PREPRINT_DOI.match(doi) else doi
+
+
+def _number(text: str) -> str:
+    """A volume or a first page, without the letters around it."""
+    found = _NUMBER.search(text) if text else None
+    return found[0].lstrip("0") if found else ""
+
+
+def _read_citation(citation: str, found: Fingerprint) -> None:
+    if indexed := _INDEXED.fullmatch(citation):
+        author, year, source, volume, page = indexed.groups("")
+        found.source = without_article(normalise(source))
+        found.venue = source.lower()
+        found.people = " ".join(words(normalise(author)))
+        # The family name comes first here, even when the given name is spelled out.
+        author = _family_first(author)
+    else:
+        found.citation = normalise(_LAST_INITIALS.sub(rf"\1{BREAK}", citation))
+        found.people = " ".join(words(found.citation)[:12])
+        author = first[1] if (first := _FIRST_AUTHOR.match(citation)) else ""
+        year, volume, page = _numbers_in(citation)
+    found.author = found.author or surname(author)
+    found.year = found.year or int(year or 0)
+    found.volume = found.volume or _number(volume)
+    found.page = found.page or _number(page)
+
+
+def _family_first(name: str) -> str:
+    """The family name in "van der Merwe Nikolaas J.": the first word that is no particle."""
+    particles = {
+        "al",
+        "bar",
+        "ben",
+        "da",
+        "de",
+        "del",
+        "den",
+        "der",
+        "di",
+        "du",
+        "el",
+        "la",
+        "le",
+        "van",
+        "von",
+    }
+    return next((word for word in name.split() if word.lower() not in particles), name) + ","
+
+
+def _numbers_in(citation: str) -> tuple[str, str, str]:
+    """The year, volume and first page. A year in brackets wins; else the last, as titles hold years too."""
+    text = _DOI.sub("", citation)
+    years = list(_YEAR.finditer(text))
+    bracketed = [year for year in years if text[year.start() - 1 : year.start()] == "("]
+    places = [place for place in _VOLUME_AND_PAGE.finditer(text) if not _YEAR.fullmatch(place[1])]
+    pages = {place.start(2) for place in places}
+    years = bracketed[:1] or [year for year in years if year.start() not in pages] or years
+    volume, page = places[-1].groups() if places else ("", "")
+    return years[-1][1] if years else "", volume, page
+
+
+def _is_preprint(found: Fingerprint) -> bool:
+    if doi := found.identifiers.get("doi"):
+        return bool(_PREPRINT_DOI.match(doi))
+    if venue := found.venue or found.citation:
+        return bool(_PREPRINT_VENUE.search(venue))
+    return "arxiv" in found.identifiers

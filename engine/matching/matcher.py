@@ -1,0 +1,128 @@
+"""An index that finds the few works worth comparing with a given one."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import Self
+from zlib import crc32
+
+import msgspec
+import numpy as np
+
+from sidecite.engine.arrays import Arrays, load_arrays, save_arrays
+from sidecite.engine.matching.compare import agreement
+from sidecite.engine.matching.fingerprint import Fingerprint, fingerprint
+from sidecite.engine.matching.wording import BREAK, letters, without_article
+from sidecite.engine.records import Work
+
+LARGEST_BLOCK = 200  # A key that more works share, such as the title "Editorial", tells nothing.
+
+_decode = msgspec.msgpack.Decoder(Fingerprint).decode
+
+
+def write_matcher(folder: Path, works: Iterable[Work]) -> None:
+    save_arrays(folder, _index(works))
+
+
+class Matcher:
+    """Finds works among those that it was built from, and names them by their position there."""
+
+    def __init__(self, source: Path | Arrays) -> None:
+        arrays = load_arrays(source) if isinstance(source, Path) else source
+        self._keys, self._owners = arrays["keys"], arrays["owners"]
+        self._fingerprints, self._ends = arrays["fingerprints"].data, arrays["ends"].data
+
+    @classmethod
+    def of(cls, works: Iterable[Work]) -> Self:
+        return cls(_index(works))
+
+    def match(self, works: Iterable[Work]) -> list[int | None]:
+        """Each work's best match. None where there is none, or where different works fit equally well."""
+        return [self._best(scores) for scores in self._scores(list(map(fingerprint, works)))]
+
+    def copies(self, works: Iterable[Work]) -> list[list[int]]:
+        """Everything that may be the same as each work: second copies and preprints as well."""
+        return [list(scores) for scores in self._scores(list(map(fingerprint, works)))]
+
+    def twins(self, numbers: Iterable[int]) -> list[list[int]]:
+        """The same as `copies`, for works that are in the index. A work is among its own twins."""
+        numbers = list(numbers)
+        found = self._scores(list(map(self._fingerprint, numbers)))
+        return [sorted({number, *scores}) for number, scores in zip(numbers, found, strict=True)]
+
+    def _fingerprint(self, number: int) -> Fingerprint:
+        return _decode(self._fingerprints[self._ends[number] : self._ends[number + 1]])
+
+    def _scores(self, wanted: Sequence[Fingerprint]) -> Iterator[dict[int, int]]:
+        for found, candidates in zip(wanted, self._candidates(wanted), strict=True):
+            scores = ((number, agreement(found, self._fingerprint(number))) for number in sorted(candidates))
+            yield {number: score for number, score in scores if score}
+
+    def _candidates(self, wanted: Sequence[Fingerprint]) -> list[set[int]]:
+        keys = _hashed_keys(wanted)
+        starts = np.searchsorted(self._keys, keys["keys"], "left")
+        ends = np.searchsorted(self._keys, keys["keys"], "right")
+        useful = (starts < ends) & (ends - starts <= LARGEST_BLOCK)
+        candidates: list[set[int]] = [set() for _ in wanted]
+        owners = self._owners.data
+        for asker, start, end in np.stack([keys["owners"], starts, ends], axis=1)[useful].tolist():
+            candidates[asker].update(owners[start:end])
+        return candidates
+
+    def _best(self, scores: dict[int, int]) -> int | None:
+        if len(scores) < 2:
+            return next(iter(scores), None)
+        found = {number: self._fingerprint(number) for number in scores}
+        best = max(scores, key=scores.__getitem__)
+        same = [number for number in scores if number == best or agreement(found[best], found[number])]
+        rivals = [number for number in scores if scores[number] == scores[best] and number not in same]
+        if rivals:
+            return None
+        # A preprint stands for its published version.
+        return min(same, key=lambda number: (found[number].preprint, -scores[number]))
+
+
+def _index(works: Iterable[Work]) -> Arrays:
+    fingerprints = list(map(fingerprint, works))
+    packed = list(map(msgspec.msgpack.Encoder().encode, fingerprints))
+    keys = _hashed_keys(fingerprints)
+    order = np.argsort(keys["keys"])
+    return {
+        "keys": keys["keys"][order],
+        "owners": keys["owners"][order],
+        "fingerprints": np.frombuffer(b"".join(packed), np.uint8),
+        "ends": np.cumsum([0, *map(len, packed)]),
+    }
+
+
+def _hashed_keys(fingerprints: Sequence[Fingerprint]) -> Arrays:
+    """Two keys with one hash only cost a needless comparison."""
+    hashes: list[int] = []
+    counts = []
+    for found in fingerprints:
+        keys = _keys(found)
+        hashes += map(crc32, map(str.encode, keys))
+        counts.append(len(keys))
+    return {
+        "keys": np.array(hashes, np.uint32),
+        "owners": np.repeat(np.arange(len(counts), dtype=np.int32), counts),
+    }
+
+
+def _keys(found: Fingerprint) -> list[str]:
+    """Two descriptions of one work share a key, unless nearly everything in one of them is damaged."""
+    keys = [f"{scheme}:{value}" for scheme, value in found.identifiers.items()]
+    author = found.author[-4:]  # The end of a name is the same with or without its particles.
+    if title := letters(found.title or found.source):
+        if author and not (found.source and found.volume):
+            keys += f"{author}<{title[:3]}", f"{author}>{title[-5:]}"
+        if found.title:
+            keys += f"<{title[:24]}", f">{title[-24:]}"
+    for clause in found.citation.split(BREAK) if found.citation else ():
+        if sum(len(word) > 2 for word in clause.split()) > 1:
+            title = letters(without_article(clause.strip()))
+            keys += f"{author}<{title[:3]}", f"<{title[:24]}"
+    if author and found.volume:
+        keys.append(f"{author} volume {found.volume}")
+    if author and found.page:
+        keys.append(f"{author} page {found.page} {found.year}")
+    return keys

@@ -1,0 +1,64 @@
+"""Titles and names reduced to what survives being typed, exported and converted."""
+
+import html
+import re
+import string
+import unicodedata
+
+from sidecite.engine.text import fold
+
+BREAK = "|"  # stands where a title may end or a subtitle begin
+
+_MARKUP = re.compile(
+    r"</?[a-zA-Z][\w:]*(?: [^<>]*=[^<>]*)?/?>"
+    r"|\\(?:emph|ensuremath|(?:text|math|mkbib)[a-z]+|it|em|bf|sc|rm|[cuvHkr])\b ?|\\[\"'`^~=.]|[{}$\\]"
+)
+_GREEK = {
+    letter: f" {unicodedata.name(chr(letter)).split()[-1].lower().replace('lamda', 'lambda')} "
+    for letter in range(ord("α"), ord("ω") + 1)
+}
+_SIGNS = re.compile(r"[^\w|]|_")
+_BREAKS = b':;.?!,()[]"|'
+_PUNCTUATION = string.punctuation.encode()
+_ASCII = bytes.maketrans(
+    _PUNCTUATION, bytes(ord(BREAK) if sign in _BREAKS else ord(" ") for sign in _PUNCTUATION)
+)
+_WIDE_BREAKS = dict.fromkeys(map(ord, "—“”«»„。、"), BREAK)
+_INITIALS = re.compile(r"(?:[ ,]+(?:(?:[A-Z]\.?-?){1,3}|Jr\.?|Sr\.?))+$")
+_NOBODY = {"anonymous", "anon", "unknown", "others"}
+_ARTICLES = ("the ", "a ", "an ")
+
+
+def normalise(text: str) -> str:
+    """Lower-case words without accents or markup, with `BREAK` wherever a clause ends."""
+    if "&" in text:
+        text = html.unescape(text).replace("&", " and ")
+    if "<" in text or "\\" in text or "{" in text or "$" in text:
+        text = _MARKUP.sub("", text)
+    text = fold(text).replace(" - ", BREAK).replace("--", BREAK).replace(" – ", BREAK)
+    if not text.isascii():
+        text = text.translate(_WIDE_BREAKS | _GREEK)
+    text = text.encode(errors="replace").translate(_ASCII).decode()
+    if not text.isascii():
+        text = _SIGNS.sub(" ", text)
+    return " ".join(text.split()).strip("| ")
+
+
+def letters(text: str) -> str:
+    """Normalised text without its spaces and breaks, which sources lose and add freely."""
+    return text.replace(" ", "").replace(BREAK, "")
+
+
+def words(text: str) -> list[str]:
+    return text.replace(BREAK, " ").split()
+
+
+def without_article(text: str) -> str:
+    return text.partition(" ")[2] if text.startswith(_ARTICLES) else text
+
+
+def surname(author: str) -> str:
+    """The last word of the family name in "Family, Given", "Given Family" or "Family GN"."""
+    family, comma, _ = author.partition(",")
+    names = words(normalise(family if comma else _INITIALS.sub("", author[:100]))) or [""]
+    return "" if names[-1] in _NOBODY else names[-1]
