@@ -1,0 +1,5 @@
+"""BibTeX and BibLaTeX."""
+
+from sidecite.engine.formats.bibtex.reader import parse
+
+__all__ = ["parse"]

@@ -1,0 +1,76 @@
+"""What the readers of bibliographies give, and the one place where their fields become a work."""
+
+from collections.abc import Iterable
+
+from msgspec import Struct
+
+from sidecite.engine.formats.fields import distinct, find_year, page_range, tidy
+from sidecite.engine.formats.identifiers import find_identifiers
+from sidecite.engine.records import Work
+
+
+class Entry(Struct, frozen=True, omit_defaults=True, gc=False):
+    """One item of a bibliography. Its key may be empty or repeated; its work's id is neither."""
+
+    key: str
+    work: Work
+    line: int = 0
+    aliases: tuple[str, ...] = ()  # other keys that cite it
+    cited: str = ""  # the reference list of a Web of Science or Scopus record, as it was exported
+
+
+class Problem(Struct, frozen=True):
+    """Something wrong with one entry, which does not affect the others."""
+
+    line: int
+    message: str
+
+    def __str__(self) -> str:
+        return f"line {self.line}: {self.message}" if self.line else self.message
+
+
+def make_work(
+    *,
+    title: str,
+    authors: Iterable[str],
+    date: str,
+    abstract: str = "",
+    venue: str = "",
+    volume: str = "",
+    issue: str = "",
+    pages: str = "",
+    last_page: str = "",
+    publisher: str = "",
+    kind: str = "",
+    doi: str = "",
+    pmid: str = "",
+    url: str = "",
+    keywords: Iterable[str] = (),
+    machine_keywords: Iterable[str] = (),
+    elsewhere: Iterable[str] = (),
+    retracted: bool = False,
+) -> Work:
+    """A work without an id yet. `elsewhere` is the other fields in which people keep identifiers."""
+    found = find_identifiers(doi, f"pmid:{pmid}" if pmid else "", url, *elsewhere, venue, volume, pages)
+    own = distinct(map(tidy, keywords))
+    assigned = tuple(word for word in distinct(map(tidy, machine_keywords)) if word not in own)
+    return Work(
+        id="",
+        title=tidy(title),
+        abstract=tidy(abstract),
+        authors=tuple(filter(None, authors)),
+        year=find_year(date),
+        venue=tidy(venue),
+        volume=tidy(volume),
+        issue=tidy(issue),
+        pages=page_range(tidy(pages), tidy(last_page)),
+        publisher=tidy(publisher),
+        kind=kind,
+        doi=found.doi,
+        pmid=found.pmid,
+        arxiv=found.arxiv,
+        url=next((word for word in url.split() if word.lower().startswith(("http://", "https://"))), ""),
+        subjects=own + assigned,
+        machine_subjects=assigned,
+        retracted=retracted,
+    )

@@ -1,0 +1,65 @@
+"""Turning the text of a field, as any exporter writes it, into the value that a work holds."""
+
+import re
+from collections.abc import Iterable, Mapping
+from hashlib import blake2b
+from html import unescape
+
+from sidecite.engine.records import Work
+from sidecite.engine.text import fold
+
+_YEAR = re.compile(r"(?<!\d)(?:1\d|20)\d\d(?=(?:[01]\d[0-3]\d)?(?!\d))")
+_TAG = re.compile(
+    r"</?(?:i|b|u|em|strong|su[bp]|inf|scp?|span|italic|bold|p|(?:jats|mml):\w+)(?: [^<>]*)?/?>"
+)
+_ENTITY = re.compile(r"&#?\w{1,8};")
+_INITIALS_LAST = re.compile(r"(.*[^\s.]) ((?:[^\W\d_]\.[ -]?){1,5}|[A-Z]{1,3})( Jr\.?| I{2,3})?")
+_LONGEST_NAME = 200
+
+
+def tidy(text: str) -> str:
+    """One line, without the HTML that publishers leave in titles and abstracts."""
+    if "&" in text:
+        text = _ENTITY.sub(lambda entity: unescape(entity[0]), text)
+    if "<" in text:
+        text = _TAG.sub("", text)
+    return " ".join(text.split())
+
+
+def find_year(text: str) -> int | None:
+    found = _YEAR.search(text)
+    return int(found[0]) if found else None
+
+
+def person(name: str) -> str:
+    """Give an index's "Love M.I." or "Love MI" the comma that tells its parts apart."""
+    name = tidy(name).strip(",")
+    found = None if "," in name or len(name) > _LONGEST_NAME else _INITIALS_LAST.fullmatch(name)
+    return f"{found[1]}, {found[2]}" if found and found[2].isupper() else name
+
+
+def page_range(first: str, last: str = "") -> str:
+    pages = f"{first}-{last}" if first and last and last != first else first
+    return re.sub(r" ?[-–—]+ ?", "-", pages)
+
+
+def distinct(values: Iterable[str]) -> tuple[str, ...]:
+    """The values that are not blank, each once, in order."""
+    return tuple(dict.fromkeys(filter(None, map(str.strip, values))))
+
+
+def work_id(work: Work) -> str:
+    """An id that is the same for the same work in any file: its best identifier, else a digest."""
+    for scheme, value in (("doi", work.doi), ("pmid", work.pmid), ("arxiv", work.arxiv)):
+        if value:
+            return f"{scheme}:{value}"
+    facts = work.citation or f"{work.title} {work.authors[:1]} {work.year} {work.venue} {work.pages}"
+    return "ref:" + blake2b(re.sub(r"\W+", "", fold(facts)).encode(), digest_size=8).hexdigest()
+
+
+def first_of(fields: Mapping[str, str], *names: str) -> str:
+    """The first of these fields that has a value."""
+    for name in names:
+        if value := fields.get(name):
+            return value
+    return ""

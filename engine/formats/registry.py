@@ -1,0 +1,124 @@
+"""Which format a file is in, told by its content, and reading it whatever that is.
+
+A format is a line in `FORMATS` and a module here, imported only when a file matches. The module has one of
+
+    read(file: BufferedReader, name: str, progress: Progress) -> Iterator[Work | Concept]
+    parse(text: str, name: str) -> Iterator[Entry | Problem]
+
+The first streams a large file's unpacked bytes. The second is for bibliographies, whose entries have keys.
+"""
+
+import os
+import re
+from collections.abc import Iterable, Iterator
+from importlib import import_module
+from io import BufferedReader, BytesIO
+from pathlib import Path
+from types import ModuleType
+
+from msgspec.structs import replace
+
+from sidecite.engine.errors import InputError
+from sidecite.engine.files import decode
+from sidecite.engine.formats.entries import Entry, Problem
+from sidecite.engine.formats.fields import distinct, work_id
+from sidecite.engine.formats.streams import HEAD, opened, read_all
+from sidecite.engine.progress import SILENT, Progress
+from sidecite.engine.records import Concept, Work
+
+_XML = r"\A\s*(?=<)(?s:.*?)"
+_TITLE_COLUMN = r'(?:^|[,;\t|]) ?"?(?i:(?:article |document )?title|ti) ?"? ?(?:[,;\t|]|$)'
+
+# A module and what the start of its files looks like. The first that matches wins.
+FORMATS = {
+    "pubmed": _XML + r"<(?:Pubmed(?:Book)?Article|MedlineCitationSet)",
+    "endnote": _XML + r"<records>\s*(?:<record>\s*<(?!leader|controlfield|datafield)|</records>)",
+    "csl": r'\A\s*(?:\[\s*[{\]]|\{\s*$|\{.*"(?:issued|container-title|items)"\s*:\s*[\[{"])',
+    "works": r'\A\s*\{\s*"',
+    "medline": r"^PMID ?- *\d",
+    "ris": r"^ *TY {1,3}-",
+    "wos": r"^(?:FN .*\n+VR |PT [A-Z] *\n+[A-Z][A-Z\d] )",
+    "bibtex": r"(?:^|\})[ \t]*@[ \t]*[A-Za-z_-]+\s*[{(]",
+    "sheets": _TITLE_COLUMN,
+}
+_REPORT_EVERY = 2000
+
+
+def detect(head: bytes) -> str | None:
+    """The name of the format that a file with this beginning is in."""
+    # The signatures are ASCII, which every supported encoding shows once the other bytes are dropped.
+    text = head[:HEAD].replace(b"\0", b"").decode("ascii", "ignore").replace("\r\n", "\n").replace("\r", "\n")
+    return next((name for name, signature in FORMATS.items() if re.search(signature, text, re.M)), None)
+
+
+def format_of(path: Path) -> str | None:
+    with opened(path) as file:
+        return detect(file.peek(HEAD))
+
+
+def _reader(head: bytes, name: str) -> ModuleType:
+    found = detect(head)
+    if found:
+        return import_module(f"{__package__}.{found}")
+    if not head.strip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n"):
+        raise InputError(f"{name} is empty.")
+    raise InputError(f"{name} is in no format that Sidecite reads; export it as BibTeX, RIS or CSL-JSON.")
+
+
+def read_records(path: Path, progress: Progress = SILENT) -> Iterator[Work | Concept]:
+    """The works in a file of any format, with the works that they merely cite and the concepts it defines."""
+    name, stage = str(path), f"Reading {path.name}"
+    with opened(path) as file:
+        reader = _reader(file.peek(HEAD), name)
+        if hasattr(reader, "read"):
+            records = reader.read(file, name, progress)
+        else:
+            records = _works(reader.parse(decode(read_all(file, name), name).text, name), name, progress)
+        count, size = 0, path.stat().st_size
+        for count, record in enumerate(records, 1):
+            if count % _REPORT_EVERY == 1:
+                progress.report(stage, os.lseek(file.fileno(), 0, os.SEEK_CUR) / size if size else None)
+            yield record
+    if not count:
+        raise InputError(f"{path} holds no records that can be read.")
+
+
+def _works(items: Iterable[Entry | Problem], name: str, progress: Progress) -> Iterator[Work]:
+    from sidecite.engine.formats.citations import cited_works
+
+    seen = set()
+    for item in items:
+        if isinstance(item, Problem):
+            progress.warn(f"{name}, {item}")
+            continue
+        own = work_id(item.work)
+        cited = [work for work in cited_works(item.cited) if work.id != own]
+        yield replace(item.work, id=own, references=distinct(work.id for work in cited))
+        for work in cited:
+            if work.citation not in seen:
+                seen.add(work.citation)
+                yield work
+
+
+def read_entries(data: bytes, name: str) -> Iterator[Entry | Problem]:
+    """The content of a file of any format, taken as a bibliography."""
+    reader = _reader(data, name)
+    if hasattr(reader, "parse"):
+        yield from reader.parse(decode(data, name).text, name)
+        return
+    warnings = _Warnings()
+    records = list(reader.read(BufferedReader(BytesIO(data), HEAD), name, warnings))
+    labels = {record.id: record.label() for record in records if isinstance(record, Concept)}
+    cited = {id for record in records if isinstance(record, Work) for id in record.references}
+    for work in records:
+        if isinstance(work, Work) and (work.title or work.id not in cited):
+            yield Entry(work.id, replace(work, subjects=tuple(labels.get(id, id) for id in work.subjects)))
+    yield from (Problem(0, message.removeprefix(f"{name}, ")) for message in warnings.messages)
+
+
+class _Warnings(Progress):
+    def __init__(self) -> None:
+        self.messages: list[str] = []
+
+    def warn(self, message: str) -> None:
+        self.messages.append(message)

@@ -1,0 +1,93 @@
+"""The work format: JSON Lines of works, or of queries."""
+
+import re
+from collections.abc import Iterable, Iterator
+from io import BufferedReader
+from pathlib import Path
+from typing import Any, TypeVar
+
+import msgspec
+
+from sidecite.engine.errors import InputError
+from sidecite.engine.files import decode
+from sidecite.engine.formats.fields import find_year
+from sidecite.engine.formats.identifiers import find_doi
+from sidecite.engine.formats.streams import numbered_lines, opened
+from sidecite.engine.progress import Progress
+from sidecite.engine.records import Query, Work
+
+
+_Record = TypeVar("_Record", Work, Query)
+_LISTS = {"authors", "references", "subjects", "machine_subjects"}
+_UNREADABLE = (ValueError, msgspec.MsgspecError, RecursionError, InputError)
+
+
+def read(file: BufferedReader, name: str, progress: Progress) -> Iterator[Work]:
+    decode_work = msgspec.json.Decoder(Work).decode
+    for number, line in numbered_lines(file, name):
+        try:
+            try:
+                work = decode_work(line)
+            except _UNREADABLE:
+                work = _loosely(line, Work)
+            if not work.id:
+                raise ValueError("its id is empty")
+        except _UNREADABLE as error:
+            progress.warn(f"{name}, line {number}: skipped, because it is not a work ({error}).")
+            continue
+        doi = work.doi
+        if doi and not (doi.startswith("10.") and doi == doi.lower().rstrip()):
+            work = msgspec.structs.replace(work, doi=find_doi(doi))
+        yield work
+
+
+def read_queries(path: Path) -> Iterator[Query]:
+    """The queries of a batch. One bad line refuses them all, so that answers never fall out of step."""
+    with opened(path) as file:
+        queries = list(_queries(numbered_lines(file, str(path)), path))
+    if not queries:
+        raise InputError(f"{path} holds no queries.")
+    return iter(queries)
+
+
+def _queries(lines: Iterable[tuple[int, bytes]], path: Path) -> Iterator[Query]:
+    for number, line in lines:
+        try:
+            try:
+                query = msgspec.json.decode(line, type=Query)
+            except _UNREADABLE:
+                query = _loosely(line, Query)
+        except _UNREADABLE as error:
+            raise InputError(f"{path}, line {number}: this is not a query in JSON ({error}).") from error
+        yield query
+
+
+def _loosely(line: bytes, kind: type[_Record]) -> _Record:
+    """The slow path, for what other programs write: nulls, numbers for ids, a date for a year."""
+    import json  # Unlike msgspec, it takes the NaN that pandas writes for a gap.
+
+    found = json.loads(decode(line, "the line").text.strip().rstrip(","), parse_constant=lambda _: None)
+    if not isinstance(found, dict):
+        raise ValueError("expected an object in braces")
+    values = {key.strip().lower(): value for key, value in found.items() if value is not None}
+    return msgspec.convert(
+        {key: _coerce(key, values[key]) for key in kind.__struct_fields__ if key in values},
+        kind,
+        strict=False,
+    )
+
+
+def _coerce(key: str, value: Any) -> Any:
+    if key == "year":
+        return find_year(str(value))
+    if key in _LISTS:
+        items = value.split(";") if isinstance(value, str) else value
+        if isinstance(items, list):
+            return [text for item in items if (text := _text(item.strip() if items is not value else item))]
+    return value if key == "retracted" else _text(value)
+
+
+def _text(value: Any) -> Any:
+    if isinstance(value, str):
+        return re.sub("[\ud800-\udfff]", "\ufffd", value)  # Half a surrogate pair cannot be stored.
+    return str(value) if type(value) in (int, float) else value

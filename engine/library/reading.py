@@ -1,0 +1,64 @@
+"""Opening a bibliography."""
+
+from collections import Counter
+from collections.abc import Iterable
+from pathlib import Path
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from sidecite.engine.errors import InputError
+from sidecite.engine.formats.entries import Entry, Problem
+from sidecite.engine.formats.fields import work_id
+from sidecite.engine.formats.registry import detect, read_entries
+from sidecite.engine.formats.streams import opened, read_all
+from sidecite.engine.library.cache import remembered
+
+
+class Library(Struct, frozen=True):
+    name: str
+    path: Path | None  # None where it is not a file
+    entries: tuple[Entry, ...]
+    problems: tuple[Problem, ...] = ()
+    format: str = ""  # its name in the registry of formats
+
+    @property
+    def editable(self) -> bool:
+        """Whether `add_work` and `tag_entry` can write to it."""
+        return self.format == "bibtex"
+
+
+def read_library(path: Path) -> Library:
+    """A bibliography in any format. A broken entry becomes one of its `problems` and costs only itself."""
+    with opened(path) as file:
+        data = read_all(file, str(path))
+    entries, problems = remembered(path, data, lambda: _sorted_out(read_entries(data, str(path))))
+    if not entries:
+        raise InputError(
+            f"{path} holds no entries" + (f" that can be read ({problems[0]})" if problems else ".")
+        )
+    return Library(path.name, path, entries, problems, detect(data) or "")
+
+
+def parse_text(text: str) -> tuple[Entry, ...]:
+    """The entries in pasted BibTeX, RIS or the like; none if it is ordinary text."""
+    try:
+        return _sorted_out(read_entries(text.encode(errors="replace"), "The text"))[0]
+    except InputError:
+        return ()
+
+
+def _sorted_out(items: Iterable[Entry | Problem]) -> tuple[tuple[Entry, ...], tuple[Problem, ...]]:
+    """Part entries from problems, and give each work an id of its own: its key, where that serves."""
+    entries, problems = [], []
+    uses: Counter[str] = Counter()
+    for item in items:
+        if isinstance(item, Problem):
+            problems.append(item)
+            continue
+        name = item.key or work_id(item.work)
+        uses[name] += 1
+        entries.append(
+            replace(item, work=replace(item.work, id=name + f",{uses[name]}" * (uses[name] > 1)), cited="")
+        )
+    return tuple(entries), tuple(problems)
