@@ -1,9 +1,9 @@
 """The analysed titles and abstracts of a collection's records."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from functools import cached_property
-from itertools import count
+from bisect import bisect_left
+from collections.abc import Sequence
+from functools import cached_property, lru_cache
+from itertools import chain, count
 from typing import Self
 
 import numpy as np
@@ -11,7 +11,8 @@ from scipy.sparse import csr_array
 
 from sidecite.engine.arrays import Array, Arrays, pack_strings, unpack_strings
 from sidecite.engine.matrices import row_sizes
-from sidecite.engine.search.analysis import Analyzer
+from sidecite.engine.search.analysis import Analyzer, number_terms, words
+from sidecite.engine.search.weighting import inverse_frequency
 
 UNKNOWN = -1
 
@@ -23,21 +24,27 @@ class Texts:
         self.arrays = arrays
         self.language = unpack_strings(arrays["language"])[0]
         self.idf = arrays["idf"]  # over titles and abstracts together
+        self._number = lru_cache(2**16)(self._look_up)
 
     @classmethod
     def build(cls, titles: Sequence[str], abstracts: Sequence[str], language: str) -> Self:
-        analyzer = Analyzer(language)
-        numbers: defaultdict[str, int] = defaultdict(count().__next__)
-        arrays = {"language": pack_strings([language])}
-        for field, texts in (("title", titles), ("abstract", abstracts)):
-            arrays |= _concatenate(field, (map(numbers.__getitem__, analyzer.terms(text)) for text in texts))
-        return cls._with_idf(arrays | {"terms": pack_strings(numbers)}, len(numbers))
+        terms, tokens, ends = number_terms(chain(titles, abstracts), language)
+        middle = ends[len(titles)]
+        arrays = {
+            "language": pack_strings([language]),
+            "terms": pack_strings(terms),
+            "title.tokens": tokens[:middle],
+            "title.ends": ends[: len(titles) + 1],
+            "abstract.tokens": tokens[middle:],
+            "abstract.ends": ends[len(titles) :] - middle,
+        }
+        return cls._with_idf(arrays, len(terms))
 
     @classmethod
     def _with_idf(cls, arrays: Arrays, width: int) -> Self:
-        both = _counts(arrays, "title", width) + _counts(arrays, "abstract", width)
-        frequencies = np.bincount(both.indices, minlength=width)
-        idf = 1 + np.log((1 + np.count_nonzero(row_sizes(both))) / (1 + frequencies))
+        frequencies = row_sizes(_postings(arrays, "title", width) + _postings(arrays, "abstract", width))
+        with_text = np.count_nonzero(np.diff(arrays["title.ends"] + arrays["abstract.ends"]))
+        idf = inverse_frequency(frequencies, int(with_text))
         return cls(arrays | {"idf": idf.astype(np.float32), "frequencies": frequencies.astype(np.int32)})
 
     def __len__(self) -> int:
@@ -62,8 +69,15 @@ class Texts:
 
     def encode(self, text: str) -> Array:
         """A text's term numbers, with `UNKNOWN` for a term that the collection lacks."""
-        number = self.numbers.get
-        return np.array([number(term, UNKNOWN) for term in self.analyzer.terms(text)], dtype=np.int32)
+        return np.array([n for n in map(self._number, words(text)) if n is not None], dtype=np.int32)
+
+    def _look_up(self, word: str) -> int | None:
+        """Bisection spares a cold start the dictionary of every term."""
+        term = self.analyzer[word]
+        if not term:
+            return None
+        number = bisect_left(self.terms, term)
+        return number if self.terms[number : number + 1] == [term] else UNKNOWN
 
     def tokens(self, field: str, record: int) -> Array:
         """The term numbers of one record's "title" or "abstract"."""
@@ -72,7 +86,11 @@ class Texts:
 
     def counts(self, field: str) -> csr_array:
         """Records by terms, for "title" or "abstract"."""
-        return _counts(self.arrays, field, len(self.idf))
+        return self.postings(field).T.tocsr()
+
+    def postings(self, field: str) -> csr_array:
+        """Terms by records: the counts that the Whoosh index holds for "title" or "abstract"."""
+        return _postings(self.arrays, field, len(self.idf))
 
     def without(self, records: Array) -> Self:
         """A copy in which `records` have no text. Records and terms keep their numbers."""
@@ -86,19 +104,9 @@ class Texts:
         return self._with_idf(arrays, len(self.idf))
 
 
-def _concatenate(field: str, texts: Iterable[Iterable[int]]) -> Arrays:
-    tokens: list[int] = []
-    ends = [0]
-    for text in texts:
-        tokens += text
-        ends.append(len(tokens))
-    return {f"{field}.tokens": np.array(tokens, np.int32), f"{field}.ends": np.array(ends, np.int32)}
-
-
-def _counts(arrays: Arrays, field: str, width: int) -> csr_array:
+def _postings(arrays: Arrays, field: str, width: int) -> csr_array:
     tokens, ends = arrays[f"{field}.tokens"], arrays[f"{field}.ends"]
-    counts = csr_array(
-        (np.ones(len(tokens), np.float32), tokens, ends), shape=(len(ends) - 1, width), copy=True
-    )
-    counts.sum_duplicates()
-    return counts
+    written = csr_array((np.ones(len(tokens), np.float32), tokens, ends), shape=(len(ends) - 1, width))
+    postings = written.T.tocsr()  # Transposing sorts in linear time.
+    postings.sum_duplicates()
+    return postings

@@ -1,0 +1,87 @@
+"""The second paper's four content searches: TF-IDF and MoreLikeThis, on titles or with abstracts."""
+
+from typing import ClassVar
+
+import numpy as np
+
+from sidecite.engine.arrays import Array, Arrays, pack_matrix, unpack_matrix
+from sidecite.engine.models.algorithm import Algorithm
+from sidecite.engine.models.dataset import Dataset, Request
+from sidecite.engine.search.postings import key_terms, keyness_table, score_records, weighted_postings
+
+KEY_TERMS = 25  # as in Solr
+
+
+class _Search(Algorithm):
+    """A disjunction of terms over some fields, whose scores add up."""
+
+    fields: ClassVar[tuple[str, ...]]
+
+    def __init__(self, dataset: Dataset, arrays: Arrays) -> None:
+        super().__init__(dataset, arrays)
+        self._postings = unpack_matrix("postings", arrays)
+
+    @classmethod
+    def index(cls, dataset: Dataset) -> Arrays:
+        first, *others = (weighted_postings(dataset.texts, field) for field in cls.fields)
+        return pack_matrix("postings", sum(others, first))
+
+    def can_answer(self, request: Request) -> bool:
+        tokens, starts = self._tokens(request), self._postings.indptr
+        return bool((starts[tokens + 1] > starts[tokens]).any())
+
+    def scores(self, request: Request) -> Array:
+        return score_records(self._postings, *self.query(request))
+
+    def query(self, request: Request) -> tuple[Array, Array]:
+        """The distinct terms to search for, ascending, and their boosts."""
+        return np.unique(self._tokens(request), return_counts=True)
+
+    def _tokens(self, request: Request) -> Array:
+        """The known terms of the text that this search starts from."""
+        tokens = self._text(request)
+        known: Array = tokens[tokens >= 0]
+        return known
+
+    def _text(self, request: Request) -> Array:
+        return self._field(request, "title")
+
+    def _field(self, request: Request, field: str) -> Array:
+        """A field as the request gives it, or else as the collection has it."""
+        given: Array = getattr(request, field)
+        texts = self.dataset.texts
+        if len(given) or request.record is None or request.record >= len(texts):
+            return given
+        return texts.tokens(field, request.record)
+
+
+class _MoreLikeThis(_Search):
+    """Searches for the key terms of a work's own fields. The work need not be in the index."""
+
+    @classmethod
+    def index(cls, dataset: Dataset) -> Arrays:
+        return super().index(dataset) | {"keyness": keyness_table(dataset.texts, cls.fields)}
+
+    def query(self, request: Request) -> tuple[Array, Array]:
+        return key_terms(self.arrays["keyness"], *super().query(request), KEY_TERMS)
+
+    def _text(self, request: Request) -> Array:
+        return np.concatenate([self._field(request, field) for field in self.fields])
+
+
+class TfidfTitle(_Search):
+    fields = ("title",)
+
+
+class TfidfTitleAbstract(_Search):
+    """The title alone is the query, as in the paper; abstracts are only searched."""
+
+    fields = ("title", "abstract")
+
+
+class MltTitle(_MoreLikeThis):
+    fields = ("title",)
+
+
+class MltTitleAbstract(_MoreLikeThis):
+    fields = ("title", "abstract")

@@ -1,0 +1,57 @@
+"""Ranked retrieval over the index's postings as arrays, and the key terms of a text."""
+
+import numpy as np
+from scipy.sparse import _sparsetools, csr_array
+from whoosh.classify import Bo1Model
+from whoosh.util.numeric import byte_to_length, length_to_byte
+
+from sidecite.engine.arrays import Array
+from sidecite.engine.matrices import row_sizes, with_values
+from sidecite.engine.search.texts import Texts
+from sidecite.engine.search.weighting import inverse_frequency, term_weight
+
+
+def weighted_postings(texts: Texts, field: str) -> csr_array:
+    """Terms by records: what a match in one field scores."""
+    postings = texts.postings(field)
+    sizes, places = np.unique(np.diff(texts.arrays[f"{field}.ends"]), return_inverse=True)
+    # Whoosh, like Lucene, keeps a length in one byte.
+    lengths = np.array([byte_to_length(length_to_byte(size)) for size in sizes], np.float32)[places]
+    holders = row_sizes(postings)
+    idf = inverse_frequency(holders, len(texts)).astype(np.float32)
+    weights = term_weight(postings.data, lengths[postings.indices])
+    return with_values(postings, weights * np.repeat(idf, holders))
+
+
+def score_records(postings: csr_array, terms: Array, boosts: Array) -> Array:
+    """Each record's score for distinct `terms` in ascending order.
+
+    SciPy's compiled product runs straight over the stored rows, five times faster than copying them out.
+    It reads a row from one bound to the next; taken last term first, the gaps run backwards and are empty.
+    """
+    backwards = terms[::-1]
+    bounds = np.zeros(2 * len(terms) + 1, postings.indptr.dtype)
+    bounds[0:-1:2], bounds[1::2] = postings.indptr[backwards], postings.indptr[backwards + 1]
+    factors = boosts[::-1].astype(np.float32).repeat(2)
+    scores = np.zeros(postings.shape[1], np.float32)
+    _sparsetools.csc_matvec(
+        len(scores), len(factors), bounds, postings.indices, postings.data, factors, scores
+    )
+    return scores
+
+
+def keyness_table(texts: Texts, fields: tuple[str, ...]) -> Array:
+    """Whoosh's key-term model, worked out for every term: a base, and what each occurrence adds."""
+    totals = sum(np.bincount(texts.arrays[f"{field}.tokens"], minlength=len(texts.idf)) for field in fields)
+    distinct, places = np.unique(totals, return_inverse=True)
+    model = Bo1Model(len(texts), np.sum(totals))
+    scores = np.array([model.score(np.arange(2), n, 0) if n else (0, 0) for n in distinct]).reshape(-1, 2)
+    return np.diff(scores, prepend=0.0)[places]
+
+
+def key_terms(table: Array, terms: Array, counts: Array, limit: int) -> tuple[Array, Array]:
+    """The `limit` most telling of a text's distinct terms and their weights, as Whoosh would pick them."""
+    base, step = table[terms].T
+    weights = base + step * counts
+    chosen = np.sort(np.argsort(-weights, kind="stable")[:limit])
+    return terms[chosen], weights[chosen]
