@@ -1,0 +1,25 @@
+"""Several files of mixed kinds as one stream of records."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from sidecite.engine.formats.registry import detect, read_records
+from sidecite.engine.formats.streams import HEAD, opened
+from sidecite.engine.progress import SILENT, Progress
+from sidecite.engine.records import Concept, Work
+from sidecite.engine.sources.merging import Source, merge
+
+
+def read_sources(paths: Sequence[Path], progress: Progress = SILENT) -> Iterator[Work | Concept]:
+    """The records of all the files, each work once."""
+    return merge(file_sources(paths, progress), progress)
+
+
+def file_sources(paths: Sequence[Path], progress: Progress) -> list[Source]:
+    """Every file is opened first, so that a mistyped name is reported before any long read."""
+    return [Source(read_records(path, progress), _is_work_format(path)) for path in dict.fromkeys(paths)]
+
+
+def _is_work_format(path: Path) -> bool:
+    with opened(path) as file:
+        return detect(file.peek(HEAD)) == "works"
