@@ -1,0 +1,1 @@
+"""Zotero's items, and the database in which it keeps them."""
