@@ -1,16 +1,37 @@
 """The click log: what was shown, by which algorithm, and what the user did with it."""
 
-from sidecite.engine.clicks.log import NOTICE, ClickLog, ClickSettings
+from sidecite.engine.clicks.export import FORMATS, export_clicks
+from sidecite.engine.clicks.log import NOTICE, ClickLog, ClickSettings, switch_logging
 from sidecite.engine.clicks.outcomes import Impression, Outcome, read_outcomes
+from sidecite.engine.clicks.pooling import Imported, import_clicks
+from sidecite.engine.clicks.report import TOO_LITTLE, Breakdown, Report, report_clicks
+from sidecite.engine.clicks.rows import Row, latest_rows
+from sidecite.engine.clicks.scope import ARMS, Scope
+from sidecite.engine.clicks.statistics import Rate, percent
 from sidecite.engine.clicks.store import Action, erase_clicks
 
 __all__ = [
+    "ARMS",
+    "FORMATS",
     "NOTICE",
+    "TOO_LITTLE",
     "Action",
+    "Breakdown",
     "ClickLog",
     "ClickSettings",
+    "Imported",
     "Impression",
     "Outcome",
+    "Rate",
+    "Report",
+    "Row",
+    "Scope",
     "erase_clicks",
+    "export_clicks",
+    "import_clicks",
+    "latest_rows",
+    "percent",
     "read_outcomes",
+    "report_clicks",
+    "switch_logging",
 ]

@@ -23,7 +23,7 @@ NOTICE = (
 ANSWERS_REMEMBERED = 500
 LONGEST_BACKLOG = 50_000
 
-_REQUEST = "INSERT OR IGNORE INTO requests VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0)"
+_REQUEST = "INSERT OR IGNORE INTO requests VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
 _SHOWN = """
     INSERT INTO impressions
     SELECT id, 1 + (SELECT count(*) FROM impressions WHERE request = id), :rank, :item, :name, 0, :now
@@ -45,6 +45,14 @@ class ClickSettings(Section):
 
     enabled: bool = True
     notice_seen: bool = False
+
+
+def switch_logging(enabled: bool) -> str:
+    """Switch the log on or off for every running copy, and say so."""
+    msgspec.structs.replace(ClickSettings.load(), enabled=enabled).save()
+    return (
+        "The click log is on." if enabled else "The click log is off; what it holds stays until you erase it."
+    )
 
 
 class ClickLog:

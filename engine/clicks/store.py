@@ -25,8 +25,7 @@ MIGRATIONS = [
         arm TEXT NOT NULL,
         probability REAL NOT NULL,
         latency_ms REAL NOT NULL,
-        features TEXT NOT NULL,
-        imported INTEGER NOT NULL
+        features TEXT NOT NULL
     );
     CREATE INDEX requests_by_time ON requests (time);
     CREATE TABLE impressions (
