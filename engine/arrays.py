@@ -1,9 +1,12 @@
 """Named arrays on disk. Indexes and models are stored this way: memory-mapped, and never pickled."""
 
+import math
+import mmap
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
+import msgspec
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
@@ -12,19 +15,40 @@ Array = NDArray[Any]
 Arrays = dict[str, Array]
 
 
-def save_arrays(folder: Path, arrays: Arrays) -> None:
-    folder.mkdir(parents=True, exist_ok=True)
+def save_arrays(path: Path, arrays: Arrays) -> None:
+    """Write one file: the length of a JSON header, the header, then each array's bytes, all aligned."""
+    header, end = {}, 0
     for name, array in arrays.items():
-        np.save(folder / f"{name}.npy", array, allow_pickle=False)
+        header[name] = (array.dtype.str, array.shape, end)
+        end += _aligned(array.nbytes)
+    text = msgspec.json.encode(header)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with path.open("wb") as file:
+        for part in (
+            len(text).to_bytes(8, "little") + text,
+            *(array.ravel().data for array in arrays.values()),
+        ):
+            size = file.write(part)
+            file.write(bytes(_aligned(size) - size))
 
 
-def load_arrays(folder: Path) -> Arrays:
-    """Map a folder's arrays read-only, as plain arrays: `numpy.memmap` slows every operation."""
-    return {
-        path.stem: np.asarray(np.load(path, mmap_mode="r", allow_pickle=False))
-        for path in folder.iterdir()
-        if path.suffix == ".npy"
-    }
+def load_arrays(path: Path) -> Arrays:
+    """Map a file's arrays read-only. A file that is not whole raises `ValueError`."""
+    with path.open("rb") as file:
+        content = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+    end = 8 + int.from_bytes(content[:8], "little")
+    try:
+        header = msgspec.json.decode(content[8:end], type=dict[str, tuple[str, tuple[int, ...], int]])
+        return {
+            name: np.frombuffer(content, kind, math.prod(shape), _aligned(end) + start).reshape(shape)
+            for name, (kind, shape, start) in header.items()
+        }
+    except (msgspec.DecodeError, TypeError, OverflowError) as error:
+        raise ValueError(f"{path.name} is damaged") from error
+
+
+def _aligned(size: int) -> int:
+    return -(-size // 64) * 64
 
 
 def prefixed(prefix: str, arrays: Arrays) -> Arrays:

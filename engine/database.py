@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
-from sidecite.engine.errors import StorageError
+from sidecite.engine.errors import NewerFormatError, StorageError
 from sidecite.engine.files import make_folder
 
 
@@ -20,7 +20,7 @@ def storage_errors(path: Path) -> Iterator[None]:
 
 def refuse_newer(path: Path, version: int, known: int) -> None:
     if version > known:
-        raise StorageError(f"{path} was written by a newer Sidecite; upgrade to open it.")
+        raise NewerFormatError(f"{path} was written by a newer Sidecite; upgrade to open it.")
 
 
 def open_database(path: Path, migrations: Sequence[str], timeout: float = 10.0) -> sqlite3.Connection:

@@ -13,6 +13,10 @@ class StorageError(SideciteError):
     """Stored data cannot be read or written."""
 
 
+class NewerFormatError(StorageError):
+    """Stored data comes from a later release, and is left untouched."""
+
+
 class CancelledError(SideciteError):
     """The user stopped a long job."""
 

@@ -8,6 +8,8 @@ from scipy.sparse import csr_array
 
 from sidecite.engine.arrays import Array
 
+_SLICING_PAYS = 8000  # entries; below this, SciPy's fixed cost outweighs its faster loops
+
 
 def count_matrix(rows: Iterable[Sequence[int]], width: int) -> csr_array:
     """A matrix whose row i counts the column numbers in the i-th sequence."""
@@ -62,10 +64,21 @@ def positions(matrix: csr_array, rows: Array) -> tuple[Array, Array]:
 
 
 def sum_rows(matrix: csr_array, rows: Array, weights: Array) -> Array:
-    """The weighted sum of some rows, as a dense vector. For a few rows it is faster than slicing."""
+    """The weighted sum of some rows, as a dense vector."""
+    if (matrix.indptr[rows + 1] - matrix.indptr[rows]).sum() > _SLICING_PAYS:
+        total: Array = matrix[rows].T @ weights.astype(np.float32)
+        return total
     at, sizes = positions(matrix, rows)
     values = matrix.data[at] * np.repeat(weights, sizes)
-    return np.bincount(matrix.indices[at], values, minlength=matrix.shape[1]).astype(np.float64, copy=False)
+    return np.bincount(matrix.indices[at], values, minlength=matrix.shape[1]).astype(np.float32)
+
+
+def max_rows(matrix: csr_array, rows: Array) -> Array:
+    """The largest value of each column over some rows, as a dense vector."""
+    at, _ = positions(matrix, rows)
+    largest = np.zeros(matrix.shape[1], np.float32)
+    np.maximum.at(largest, matrix.indices[at], matrix.data[at])
+    return largest
 
 
 def best(scores: Array, limit: int) -> Array:

@@ -38,9 +38,12 @@ class Algorithm(ABC):
     alone, quickly and without torch, scikit-learn or gensim; that is redone on each computer.
     """
 
+    parts: tuple[str, ...] = ()  # other algorithms that this one consults, where they were built
+
     def __init__(self, dataset: Dataset, arrays: Arrays) -> None:
         self.dataset = dataset
         self.arrays = arrays
+        self.others: dict[str, Algorithm] = {}
 
     @classmethod
     def fit(cls, dataset: Dataset, training: Training) -> Arrays:

@@ -30,10 +30,23 @@ class Dataset:
     years: Array  # of each record; 0 where it is unknown
     facts: Arrays = field(default_factory=dict)  # what else the blend knows of records and items
 
+    def __reduce__(self) -> tuple[type[Self], tuple[object, ...]]:
+        """Go to another process without the caches, which hold a stemmer."""
+        return type(self), (self.task, Texts(self.texts.arrays), self.sets, self.years, self.facts)
+
     @cached_property
     def counts(self) -> Array:
         """How many records hold each item."""
         return np.bincount(self.sets.indices, minlength=self.sets.shape[1])
+
+    @cached_property
+    def seen(self) -> Array:
+        """For each item, whether the dataset knows of it: a work must be cited, or have text."""
+        seen: Array = (self.counts > 0) | (self.task == Task.SUBJECTS)
+        if self.task != Task.SUBJECTS:
+            for ends in (self.texts.arrays["title.ends"], self.texts.arrays["abstract.ends"]):
+                seen[: len(self.texts)] |= np.diff(ends) > 0
+        return seen
 
     def without(self, records: Array) -> Self:
         """The same dataset, as if `records` had never been seen. Everything keeps its number."""

@@ -1,0 +1,83 @@
+"""A collection's records, the one part that cannot be made again: two JSON Lines files."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from itertools import chain
+from pathlib import Path
+from typing import NamedTuple, Self, TypeVar
+
+import msgspec
+
+from sidecite.engine.errors import InputError, StorageError
+from sidecite.engine.formats import find_doi
+from sidecite.engine.progress import Progress
+from sidecite.engine.records import Concept, Work
+from sidecite.engine.vocabulary import with_keywords
+
+WORKS = "works.jsonl"
+CONCEPTS = "concepts.jsonl"
+MOST_WORKS = 10_000_000
+_Record = TypeVar("_Record", Work, Concept)
+
+
+def has_record(work: Work) -> bool:
+    """Whether there is more to a work than its being cited."""
+    return bool(work.title or work.abstract or work.references or work.subjects)
+
+
+class Contents(NamedTuple):
+    """A work's or a concept's number is its place here. Works that have a record come first."""
+
+    works: list[Work]
+    concepts: list[Concept]
+
+    @classmethod
+    def gather(cls, records: Iterable[Work | Concept], progress: Progress) -> Self:
+        """Merge repeats of an id, and add what the records name but do not describe."""
+        works: dict[str, Work] = {}
+        concepts = []
+        for number, record in enumerate(records):
+            if number % 5000 == 0:
+                progress.report("Reading records")
+                if len(works) > MOST_WORKS:
+                    raise InputError(f"A collection holds at most {MOST_WORKS:,} works.")
+            if isinstance(record, Concept):
+                concepts.append(record)
+            else:
+                works[record.id] = _filled(works[record.id], record) if record.id in works else record
+        described = list(filter(has_record, works.values()))
+        if not described:
+            raise InputError(
+                "No work has a title, an abstract, references or subjects, so there is nothing to build."
+            )
+        for cited in dict.fromkeys(chain.from_iterable(work.references for work in described)):
+            if cited not in works:
+                works[cited] = Work(cited, doi=find_doi(cited))
+        used = Counter(chain.from_iterable(work.subjects for work in described))
+        return cls(
+            described + [work for work in works.values() if not has_record(work)],
+            with_keywords(concepts, used),
+        )
+
+    @classmethod
+    def read(cls, folder: Path) -> Self:
+        return cls(list(read_lines(folder / WORKS, Work)), list(read_lines(folder / CONCEPTS, Concept)))
+
+    def write(self, folder: Path) -> None:
+        encode = msgspec.json.Encoder().encode
+        for name, records in ((WORKS, self.works), (CONCEPTS, self.concepts)):
+            with (folder / name).open("wb") as file:
+                file.writelines(encode(record) + b"\n" for record in records)
+
+
+def read_lines(path: Path, kind: type[_Record]) -> Iterator[_Record]:
+    try:
+        with path.open("rb") as file:
+            yield from map(msgspec.json.Decoder(kind).decode, file)
+    except (OSError, ValueError, msgspec.DecodeError) as error:
+        raise StorageError(f"{path} is damaged; build or import the collection again.") from error
+
+
+def _filled(first: Work, later: Work) -> Work:
+    gaps = {field: getattr(later, field) for field in Work.__struct_fields__ if not getattr(first, field)}
+    return msgspec.structs.replace(first, **gaps)

@@ -1,0 +1,103 @@
+"""One learned ranker over the candidates that all the signals put forward."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from sidecite.engine.arrays import Array, Arrays, prefixed, section
+from sidecite.engine.matrices import best
+from sidecite.engine.models.algorithm import Algorithm
+from sidecite.engine.models.blend import concept_signals, set_signals, work_signals
+from sidecite.engine.models.blend.evidence import Evidence, Signal, Views
+from sidecite.engine.models.blend.ranker import Ranker, Sheet
+from sidecite.engine.models.dataset import Dataset, Request
+from sidecite.engine.records import Task
+
+_FOR_SETS = (
+    set_signals.Neighbours,
+    set_signals.Regression,
+    set_signals.Company,
+    set_signals.Associations,
+    set_signals.Popularity,
+)
+_FOR_WORKS = (work_signals.Wording, work_signals.Links, work_signals.Authors)
+_FOR_CONCEPTS = (concept_signals.Names, concept_signals.Fragments, concept_signals.Relations)
+_ENOUGH_CANDIDATES = 100
+
+
+def _signals(dataset: Dataset) -> tuple[type[Signal], ...]:
+    return _FOR_SETS + (_FOR_CONCEPTS if dataset.task == Task.SUBJECTS else _FOR_WORKS)
+
+
+class Blend(Algorithm):
+    """Its scores are odds. Its ranker is fitted by `training`, which can hold records out of every signal."""
+
+    parts = ("aae", "mlt-title-abstract", "tfidf-title")
+
+    def __init__(self, dataset: Dataset, arrays: Arrays) -> None:
+        super().__init__(dataset, arrays)
+        self.views = Views(dataset, section("views", arrays))
+        self.ranker = Ranker(section("ranker", arrays))
+        self._signals = [signal(self.views, section(signal.name, arrays)) for signal in _signals(dataset)]
+        self._allowed, self._established = _eligible(dataset)
+
+    @classmethod
+    def index(cls, dataset: Dataset) -> Arrays:
+        shared = Views.index(dataset)
+        views, arrays = Views(dataset, shared), prefixed("views", shared)
+        for signal in _signals(dataset):
+            arrays |= prefixed(signal.name, signal.index(views))
+        return arrays
+
+    def can_answer(self, request: Request) -> bool:
+        return (
+            bool(len(request.title) + len(request.abstract) + len(request.known))
+            or request.record is not None
+        )
+
+    def scores(self, request: Request) -> Array:
+        sheet = self.sheet(request)
+        scores = np.zeros(self.dataset.sets.shape[1], np.float32)
+        scores[sheet.items] = self.ranker.odds(sheet)
+        return scores
+
+    def sheet(self, request: Request) -> Sheet:
+        evidence = Evidence(self.views, request)
+        for signal in self._signals:
+            signal.observe(evidence)
+        completion = replace(request, known=evidence.known)
+        for name, other in self.others.items():
+            if other.can_answer(completion):
+                evidence.add(name, other.scores(completion), 100 if name == "aae" else 20)
+        items = self._candidates(evidence, self._established)
+        if len(items) < _ENOUGH_CANDIDATES:
+            items = self._candidates(evidence, self._allowed)
+        context = {
+            "known": np.log1p(len(evidence.known)),
+            "none known": not len(evidence.known),
+            "references": np.log1p(len(evidence.references)),
+            "unrecognised": np.log1p(request.unrecognised),
+            "title": np.log1p(len(evidence.title)),
+            "abstract": len(evidence.abstract) > 0,
+        }
+        values = np.array([lookup(items) for lookup in evidence.columns.values()], np.float32)
+        return Sheet(items, tuple(evidence.columns), values, context | evidence.context)
+
+    def _candidates(self, evidence: Evidence, eligible: Array) -> Array:
+        eligible = eligible.copy()
+        self.drop_known(eligible, evidence.request)
+        found = [best(scores * eligible[: len(scores)], limit) for scores, limit in evidence.proposals]
+        return np.unique(np.concatenate(found))
+
+
+def _eligible(dataset: Dataset) -> tuple[Array, Array]:
+    """The items that may be suggested, and those of them that come first.
+
+    A citation string that occurs once is often a misspelling of another, so it only fills a short list.
+    """
+    if dataset.task == Task.SUBJECTS:
+        return (~dataset.facts["deprecated"],) * 2
+    has_record = np.arange(len(dataset.seen)) < len(dataset.texts)
+    if dataset.task == Task.RELATED:
+        return (dataset.seen & has_record,) * 2
+    return dataset.seen, dataset.seen & (has_record | (dataset.counts > 1))

@@ -1,0 +1,104 @@
+"""Fits the ranker, in torch, to requests whose right answers are known."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import torch
+
+from sidecite.engine.arrays import Array, Arrays, pack_strings
+from sidecite.engine.models.algorithm import Training
+from sidecite.engine.models.blend.lessons import Lesson
+from sidecite.engine.models.blend.ranker import Ranker, Sheet, forward
+
+FEWEST_LESSONS = 40
+_WIDTHS = (96, 32)
+_BATCH = 32
+_EPOCHS = 8
+_RATE = 4e-3
+_DECAY = 0.05
+_POINTWISE = 0.3
+
+
+def fit_ranker(lessons: Sequence[Lesson], training: Training) -> Arrays:
+    """The ranker's weights, or none if there is too little to improve on its prior."""
+    if sum(lesson.relevant.any() for lesson in lessons) < FEWEST_LESSONS:
+        return {}
+    layout = _layout([lesson.sheet for lesson in lessons])
+    rng = np.random.default_rng(training.seed)
+    inputs_of = Ranker(layout).inputs
+    samples = [
+        (np.ascontiguousarray(inputs_of(sheet)), relevant, counts)
+        for sheet, relevant, counts in lessons
+        if len(counts)
+    ]
+    some = np.concatenate([sample[0] for sample in samples[:: 1 + len(samples) // 1000]])
+    mean, spread = some.mean(axis=0), some.std(axis=0) + 0.05
+    for inputs, _, _ in samples:
+        inputs -= mean
+        inputs /= spread
+    weights = _train(samples, rng, training)
+    # Fold the standardisation into the weights, so that answering need not repeat it.
+    for name, bias in (("first", "first bias"), ("direct", "last bias")):
+        weights[name] = (weights[name].T / spread).T
+        weights[bias] = weights[bias] - mean @ weights[name]
+    return layout | weights
+
+
+def _layout(sheets: Sequence[Sheet]) -> Arrays:
+    """Which columns there are, and for each the size below which its scale is linear, not logarithmic."""
+    columns = tuple(sorted({name for sheet in sheets for name in sheet.names}))
+    table = np.abs(np.hstack([sheet.table(columns) for sheet in sheets[:: 1 + len(sheets) // 500]]))
+    scales = [np.quantile(line[line > 0], 0.3) if line.any() else 1 for line in table]
+    return {
+        "columns": pack_strings(columns),
+        "context": pack_strings(sorted({name for sheet in sheets for name in sheet.context})),
+        "scales": np.array(scales, np.float32)[:, None],
+    }
+
+
+def _train(samples: list[tuple[Array, Array, Array]], rng: np.random.Generator, training: Training) -> Arrays:
+    width, (first, second) = samples[0][0].shape[1], _WIDTHS
+    start = {
+        "first": rng.normal(0, width**-0.5, (width, first)),
+        "first bias": np.zeros(first),
+        "second": rng.normal(0, first**-0.5, (first, second)),
+        "second bias": np.zeros(second),
+        "last": rng.normal(0, 0.3 * second**-0.5, second),
+        "last bias": np.full(1, -4.0),
+        "direct": np.zeros(width),
+    }
+    weights = {
+        name: torch.tensor(array, dtype=torch.float32, requires_grad=True) for name, array in start.items()
+    }
+    steps = max(200, _EPOCHS * len(samples) // _BATCH)
+    optimiser = torch.optim.AdamW(weights.values(), _RATE, weight_decay=_DECAY, fused=True)
+    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, _RATE, total_steps=steps, pct_start=0.1)
+    order = np.concatenate([rng.permutation(len(samples)) for _ in range(1 + steps * _BATCH // len(samples))])
+    for step in range(steps):
+        training.progress.report("Training the ranker", step / steps)
+        batch = [samples[number] for number in order[step * _BATCH : (step + 1) * _BATCH]]
+        inputs, relevant, counts = (
+            torch.from_numpy(np.concatenate(part)) for part in zip(*batch, strict=True)
+        )
+        owners = torch.from_numpy(np.repeat(np.arange(_BATCH), [len(sample[1]) for sample in batch]))
+        optimiser.zero_grad()
+        _loss(forward(weights, inputs), relevant, counts, owners).backward()
+        optimiser.step()
+        schedule.step()
+    return {name: tensor.detach().numpy() for name, tensor in weights.items()}
+
+
+def _loss(
+    odds: torch.Tensor, relevant: torch.Tensor, counts: torch.Tensor, owners: torch.Tensor
+) -> torch.Tensor:
+    """Each right answer competes with its request's wrong ones; a second term keeps the odds absolute."""
+
+    def by_request(values: torch.Tensor) -> torch.Tensor:
+        return torch.zeros(_BATCH).index_add(0, owners, values)[owners]
+
+    # A request with many right answers teaches more, but not in proportion.
+    share = by_request(relevant).clamp(min=1) ** -0.5
+    rivals = by_request(odds.clamp(max=30).exp() * counts * (1 - relevant)) + 1e-9
+    listwise = torch.nn.functional.softplus(rivals.log() - odds) * relevant
+    pointwise = torch.nn.functional.binary_cross_entropy_with_logits(odds, relevant, counts, reduction="none")
+    return ((listwise + _POINTWISE * pointwise) * share).sum() / _BATCH

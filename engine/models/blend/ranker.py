@@ -1,0 +1,80 @@
+"""The small network that turns each candidate's evidence into log odds."""
+
+from collections.abc import Mapping
+from functools import cache
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from sidecite.engine.arrays import Array, Arrays, unpack_strings
+
+# The ranking before any learning: what a collection gets that has no sets, or too few, to learn from.
+_PRIOR = {
+    "wording.words": 2.0,
+    "wording.topics": 2.0,
+    "wording.known": 0.5,
+    "neighbours.both": 1.5,
+    "regression": 1.5,
+    "company.walk": 1.0,
+    "names.precision": 1.5,
+    "fragments.name": 1.0,
+}
+_PRIOR_OFFSET = -5.0
+
+
+class Sheet(NamedTuple):
+    """The evidence for one request's candidates."""
+
+    items: Array
+    names: tuple[str, ...]
+    values: Array  # names by items
+    context: dict[str, float]
+
+    def table(self, names: tuple[str, ...]) -> Array:
+        """The values under other names. A signal that had nothing to say gives zeros."""
+        theirs, ours = _common(names, self.names)
+        table = np.zeros((len(names), len(self.items)), np.float32)
+        table[theirs] = self.values[ours]
+        return table
+
+    def prior(self) -> Array:
+        relative = _relative(self.table(tuple(_PRIOR)))
+        odds: Array = np.array(list(_PRIOR.values()), np.float32) @ relative + _PRIOR_OFFSET
+        return odds
+
+
+@cache
+def _common(first: tuple[str, ...], second: tuple[str, ...]) -> tuple[Array, Array]:
+    _, in_first, in_second = np.intersect1d(first, second, return_indices=True)
+    return in_first, in_second
+
+
+def _relative(table: Array) -> Array:
+    relative: Array = table / np.maximum(np.abs(table).max(axis=1, keepdims=True, initial=0), 1e-20)
+    return relative
+
+
+def forward(weights: Mapping[str, Any], inputs: Any) -> Any:
+    """Log odds of each row, for NumPy arrays and torch tensors alike."""
+    first = (inputs @ weights["first"] + weights["first bias"]).clip(min=0)
+    second = (first @ weights["second"] + weights["second bias"]).clip(min=0)
+    return second @ weights["last"] + inputs @ weights["direct"] + weights["last bias"]
+
+
+class Ranker:
+    def __init__(self, weights: Arrays) -> None:
+        self._weights = weights
+        self._columns = tuple(unpack_strings(weights["columns"])) if weights else ()
+        self._context = unpack_strings(weights["context"]) if weights else []
+
+    def inputs(self, sheet: Sheet) -> Array:
+        """Candidates by inputs: each column on a log scale and against the request's best, then the context."""
+        table = sheet.table(self._columns)
+        context = np.array([sheet.context.get(name, 0) for name in self._context], np.float32)
+        context = np.broadcast_to(context[:, None], (len(context), len(sheet.items)))
+        return np.concatenate([np.arcsinh(table / self._weights["scales"]), _relative(table), context]).T
+
+    def odds(self, sheet: Sheet) -> Array:
+        logs = forward(self._weights, self.inputs(sheet)) if self._weights else sheet.prior()
+        odds: Array = np.exp(logs.clip(-30, 30))
+        return odds

@@ -1,0 +1,105 @@
+"""Ways to measure how alike two texts are: by words, by fragments of words, and by latent topics."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from sidecite.engine.arrays import Array, Arrays, pack_matrix, unpack_matrix
+from sidecite.engine.matrices import row_sizes, sum_rows, unit_rows, with_values
+from sidecite.engine.search.texts import Texts
+
+TITLE_WEIGHT = 2
+_FRAGMENT = 5  # characters
+_FRAGMENT_BITS = 18
+_TOPICS = 128
+_MOST_TOPIC_RECORDS = 30_000
+
+
+class Space:
+    """Cosine similarity to each row of a count matrix, under TF-IDF weights."""
+
+    def __init__(self, arrays: Arrays) -> None:
+        self.idf = arrays["idf"]
+        self.postings = unpack_matrix("postings", arrays)
+
+    @staticmethod
+    def index(counts: csr_array) -> Arrays:
+        frequencies = np.bincount(counts.indices, minlength=counts.shape[1])
+        idf = 1 + np.log((1 + np.count_nonzero(row_sizes(counts))) / (1 + frequencies))
+        vectors = unit_rows(with_values(counts, (1 + np.log(counts.data)) * idf[counts.indices]))
+        return {"idf": idf.astype(np.float32), **pack_matrix("postings", vectors.T.tocsr())}
+
+    def vector(self, tokens: Array) -> tuple[Array, Array]:
+        """Columns and weights of a unit vector. Unknown (negative) tokens count as rare ones in its length."""
+        columns, counts = np.unique(tokens[tokens >= 0], return_counts=True)
+        weights = (1 + np.log(counts)) * self.idf[columns]
+        unknown = (len(tokens) - counts.sum()) * (1 + np.log(1 + self.postings.shape[1])) ** 2
+        return columns, weights / max(np.sqrt(weights @ weights + unknown), 1e-9)
+
+    def similarities(self, tokens: Array) -> Array:
+        return sum_rows(self.postings, *self.vector(tokens))
+
+
+def word_counts(texts: Texts) -> csr_array:
+    return TITLE_WEIGHT * texts.counts("title") + texts.counts("abstract")
+
+
+def word_tokens(title: Array, abstract: Array) -> Array:
+    return np.concatenate([title] * TITLE_WEIGHT + [abstract])
+
+
+def fragments(terms: Sequence[str]) -> tuple[Array, Array]:
+    """Hashed runs of characters, which find a word inside a compound, and the term that each comes from."""
+    padded = [f" {term} ".ljust(_FRAGMENT) for term in terms]
+    characters = np.frombuffer("".join(padded).encode("utf-32-le"), np.uint32)
+    owners = np.repeat(np.arange(len(terms)), [len(term) for term in padded])
+    starts = np.flatnonzero(owners[: 1 - _FRAGMENT] == owners[_FRAGMENT - 1 :])
+    hashes = np.zeros(len(starts), np.uint32)
+    for offset in range(_FRAGMENT):
+        hashes = (hashes + characters[starts + offset]) * np.uint32(2654435761)
+    return (hashes >> (32 - _FRAGMENT_BITS)).astype(np.int32), owners[starts]
+
+
+def fragment_counts(texts: Texts) -> csr_array:
+    """Titles by fragments."""
+    columns, terms = fragments(texts.terms)
+    shape = (len(texts.terms), 2**_FRAGMENT_BITS)
+    return texts.counts("title") @ csr_array((np.ones(len(terms), np.float32), (terms, columns)), shape=shape)
+
+
+class Topics:
+    """Latent semantic analysis of a word space: similarity that needs no word in common."""
+
+    def __init__(self, arrays: Arrays) -> None:
+        self.records = arrays["records"]
+        self._terms = arrays["terms"]
+
+    @staticmethod
+    def index(words: Space) -> Arrays:
+        # A randomised SVD, written out because indexing may not import scikit-learn.
+        vectors = words.postings.T.tocsr()
+        sample = vectors[:: 1 + vectors.shape[0] // _MOST_TOPIC_RECORDS]
+        size = max(1, min(_TOPICS, min(sample.shape) // 4))
+        basis = np.random.default_rng(0).standard_normal((sample.shape[0], size + 16), np.float32)
+        for _ in range(3):
+            basis = _axes(sample @ (sample.T @ basis))
+        terms = np.ascontiguousarray(_axes(sample.T @ basis)[:, :size])
+        return {"terms": terms.astype(np.float16), "records": unit(vectors @ terms)}
+
+    def vector(self, columns: Array, weights: Array) -> Array:
+        return unit(weights.astype(np.float32) @ self._terms[columns].astype(np.float32))
+
+
+def _axes(matrix: Array) -> Array:
+    """An orthonormal basis of the columns, strongest direction first."""
+    strengths, rotation = np.linalg.eigh((matrix.T @ matrix).astype(np.float64))
+    kept = strengths > strengths[-1] * 1e-7
+    rotation = rotation * kept / np.sqrt(np.where(kept, strengths, 1))
+    axes: Array = matrix @ rotation[:, ::-1].astype(np.float32)
+    return axes
+
+
+def unit(vectors: Array) -> Array:
+    scaled: Array = vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-9)
+    return scaled

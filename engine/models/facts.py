@@ -1,0 +1,78 @@
+"""What is known of items apart from the sets that hold them: authors and years, or labels and relations."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import lru_cache
+from itertools import count
+
+import numpy as np
+
+from sidecite.engine.arrays import Arrays, pack_matrix, pack_strings, prefixed
+from sidecite.engine.matrices import count_matrix
+from sidecite.engine.records import Concept, Work
+from sidecite.engine.search.texts import Texts
+from sidecite.engine.text import fold
+
+_YEAR = re.compile(r"\b(1[6-9]\d\d|20\d\d)\b")
+_LETTERS = re.compile(r"[^\W\d_]+")
+_LEADING_AUTHOR = re.compile(r"([^,\d]{2,30}?),? ([A-Z])[\w.]*( [A-Z]\.?)*[,.]")
+_QUALIFIER = re.compile(r"\s*[(<].*[)>]")
+
+
+@lru_cache(maxsize=2**16)
+def author_key(author: str) -> str:
+    """The last word of the family name and the first initial, which most spellings of a name share."""
+    family, comma, given = fold(author).partition(",")
+    names = _LETTERS.findall(family)
+    if not names:
+        return ""
+    return f"{names[-1]} {given.strip()[:1] if comma else names[0][0]}"
+
+
+def _author_keys(work: Work) -> set[str]:
+    if work.authors:
+        return set(map(author_key, work.authors)) - {""}
+    leading = _LEADING_AUTHOR.match(work.citation)
+    return {author_key(f"{leading[1]}, {leading[2]}")} if leading else set()
+
+
+def year_of(work: Work) -> int:
+    found = work.year or _YEAR.search(work.citation)
+    return min(max(found, 0), 9999) if isinstance(found, int) else int(found[0]) if found else 0
+
+
+def work_facts(works: Sequence[Work]) -> Arrays:
+    numbers: defaultdict[str, int] = defaultdict(count().__next__)
+    authors = [[numbers[key] for key in sorted(_author_keys(work))] for work in works]
+    return {
+        "years": np.array([year_of(work) for work in works], np.int16),
+        "author_keys": pack_strings(numbers),
+        **pack_matrix("authors", count_matrix(authors, len(numbers))),
+    }
+
+
+def concept_facts(concepts: Sequence[Concept], language: str) -> Arrays:
+    """A concept's names are its preferred label, then its other labels that a text in `language` may use."""
+    numbers = {concept.id: number for number, concept in enumerate(concepts)}
+    names = [concept_names(concept, language) for concept in concepts]
+    flat = [name for own in names for name in own]
+    facts = {
+        "name_owners": np.repeat(np.arange(len(concepts), dtype=np.int32), [len(own) for own in names]),
+        "deprecated": np.array([concept.deprecated for concept in concepts], bool),
+        **prefixed("names", Texts.build(flat, [""] * len(flat), language).arrays),
+    }
+    for relation in ("broader", "related"):
+        links = ([numbers[id] for id in getattr(concept, relation) if id in numbers] for concept in concepts)
+        facts |= pack_matrix(relation, count_matrix(links, len(concepts)))
+    return facts
+
+
+def concept_names(concept: Concept, language: str) -> list[str]:
+    if not concept.labels and not concept.alternatives:
+        return [""]  # A bare URI says nothing of the subject.
+    names = [concept.label(language), *concept.labels.values()]
+    for tag in (language, ""):
+        names += concept.alternatives.get(tag, ())
+    # A title says "Java", never "Java (programming language)".
+    return list(dict.fromkeys(_QUALIFIER.sub("", name) or name for name in names))
