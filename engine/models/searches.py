@@ -13,7 +13,7 @@ KEY_TERMS = 25  # as in Solr
 
 
 class _Search(Algorithm):
-    """A disjunction of terms over some fields, whose scores add up."""
+    """A disjunction of terms over some fields."""
 
     fields: ClassVar[tuple[str, ...]]
 
@@ -23,27 +23,26 @@ class _Search(Algorithm):
 
     @classmethod
     def index(cls, dataset: Dataset) -> Arrays:
-        first, *others = (weighted_postings(dataset.texts, field) for field in cls.fields)
-        return pack_matrix("postings", sum(others, first))
+        return pack_matrix("postings", weighted_postings(dataset.texts, cls.fields))
 
     def can_answer(self, request: Request) -> bool:
-        tokens, starts = self._tokens(request), self._postings.indptr
-        return bool((starts[tokens + 1] > starts[tokens]).any())
+        starts = self._postings.indptr
+        return any(term >= 0 and starts[term + 1] > starts[term] for term in self._text(request).tolist())
 
     def scores(self, request: Request) -> Array:
         return score_records(self._postings, *self.query(request))
 
     def query(self, request: Request) -> tuple[Array, Array]:
         """The distinct terms to search for, ascending, and their boosts."""
-        return np.unique(self._tokens(request), return_counts=True)
-
-    def _tokens(self, request: Request) -> Array:
-        """The known terms of the text that this search starts from."""
-        tokens = self._text(request)
-        known: Array = tokens[tokens >= 0]
-        return known
+        tokens = np.sort(self._text(request))
+        tokens = tokens[tokens.searchsorted(0) :]
+        # For a few words, this is twice as fast as `numpy.unique`.
+        counts = tokens.searchsorted(tokens, "right") - np.arange(len(tokens))
+        firsts = tokens.searchsorted(tokens) == np.arange(len(tokens))
+        return tokens[firsts], counts[firsts]
 
     def _text(self, request: Request) -> Array:
+        """The text that this search starts from."""
         return self._field(request, "title")
 
     def _field(self, request: Request, field: str) -> Array:
@@ -63,7 +62,8 @@ class _MoreLikeThis(_Search):
         return super().index(dataset) | {"keyness": keyness_table(dataset.texts, cls.fields)}
 
     def query(self, request: Request) -> tuple[Array, Array]:
-        return key_terms(self.arrays["keyness"], *super().query(request), KEY_TERMS)
+        terms, weights = key_terms(self.arrays["keyness"], *super().query(request), KEY_TERMS)
+        return terms, np.sqrt(weights)  # Rarity already counts once, in the postings.
 
     def _text(self, request: Request) -> Array:
         return np.concatenate([self._field(request, field) for field in self.fields])

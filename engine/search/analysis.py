@@ -21,6 +21,8 @@ _LETTER = rf"[^\W_{_UNSPACED}]"
 # Accents typed apart from their letters, Hebrew and Arabic points, and Indic vowel signs are no `\w`.
 _MARK = "[\u0300-\u036f\u05b0-\u05bd\u064b-\u065f\u0900-\u0963\u0981-\u0df3]"
 _TOKENIZER = analysis.RegexTokenizer(rf"{_LETTER}+(?:{_MARK}+{_LETTER}*)*|[{_UNSPACED}]")
+# Whoosh's French list lacks some of the commonest words.
+_STOP_WORDS = stoplists | {"fr": stoplists["fr"] | {"les", "ils", "elles", "cet", "cette", "leurs", "sans"}}
 
 
 class _Compose(analysis.Filter):  # type: ignore[misc]
@@ -48,7 +50,7 @@ class _Stem(analysis.Filter):  # type: ignore[misc]
 
 def whoosh_analyzer(language: str) -> Any:
     """The analyzer for a two-letter language code; with "", words are neither dropped nor stemmed."""
-    stop = analysis.StopFilter(stoplist=stoplists.get(language, ()), minsize=1)
+    stop = analysis.StopFilter(stoplist=_STOP_WORDS.get(language, ()), minsize=1)
     return _TOKENIZER | _Compose() | stop | _Stem(language)
 
 
@@ -105,6 +107,6 @@ def _analyze_words(distinct: list[str], language: str) -> list[str]:
 def detect_language(texts: Iterable[str]) -> str:
     """The language whose stop words are commonest in the texts, or "" if none stands out."""
     counts = Counter(word for text in texts for word in words(text.lower()) if len(word) > 1)
-    hits = {language: sum(counts[word] for word in stoplists[language]) for language in sorted(stoplists)}
+    hits = {language: sum(counts[word] for word in stop) for language, stop in sorted(_STOP_WORDS.items())}
     language = max(hits, key=hits.__getitem__)
     return language if hits[language] > 0.02 * counts.total() else ""

@@ -1,8 +1,5 @@
 """A collection's Whoosh index, and the search box that it answers."""
 
-import pickle
-import struct
-import zlib
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -11,7 +8,7 @@ from typing import Any
 import numpy as np
 from whoosh import collectors, fields, index, scoring
 
-from sidecite.engine.errors import StorageError
+from sidecite.engine.errors import SideciteError, StorageError
 from sidecite.engine.files import make_folder
 from sidecite.engine.records import Work
 from sidecite.engine.search.analysis import number_terms, whoosh_analyzer
@@ -29,16 +26,6 @@ FIELDS: dict[str, Callable[[Work], str]] = {
 }
 _PROSE = ("abstract", "citation", "title")  # stemmed, and scored by their length
 _USUAL_LENGTH = 16  # stands for the length of the other fields, which is not stored
-# Whoosh reports a damaged file as whatever its parsing happens to raise.
-_DAMAGE = (
-    index.IndexError,
-    index.EmptyIndexError,
-    OSError,
-    EOFError,
-    pickle.PickleError,
-    struct.error,
-    zlib.error,
-)
 
 
 def write_index(folder: Path, works: Iterable[Work], language: str) -> None:
@@ -96,7 +83,9 @@ class SearchIndex:
         try:
             with index.open_dir(self._folder).searcher(weighting=ClassicWeighting()) as searcher:
                 yield searcher
-        except _DAMAGE as error:
+        except SideciteError:
+            raise
+        except Exception as error:  # Whoosh reports a damaged file as anything, even a bare `Exception`.
             raise StorageError(f"Cannot read the search index in {self._folder}; rebuild it.") from error
 
     def search(self, text: str, limit: int) -> list[int]:

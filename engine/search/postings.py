@@ -1,5 +1,8 @@
 """Ranked retrieval over the index's postings as arrays, and the key terms of a text."""
 
+from functools import reduce
+from operator import add
+
 import numpy as np
 from scipy.sparse import _sparsetools, csr_array
 from whoosh.classify import Bo1Model
@@ -11,10 +14,10 @@ from sidecite.engine.search.texts import Texts
 from sidecite.engine.search.weighting import inverse_frequency, term_weight
 
 
-def weighted_postings(texts: Texts, field: str) -> csr_array:
-    """Terms by records: what a match in one field scores."""
-    postings = texts.postings(field)
-    sizes, places = np.unique(np.diff(texts.arrays[f"{field}.ends"]), return_inverse=True)
+def weighted_postings(texts: Texts, fields: tuple[str, ...]) -> csr_array:
+    """Terms by records: what a match scores. Several fields count as one, like a copy field in Solr."""
+    postings = reduce(add, map(texts.postings, fields))
+    sizes, places = np.unique(postings.sum(axis=0), return_inverse=True)
     # Whoosh, like Lucene, keeps a length in one byte.
     lengths = np.array([byte_to_length(length_to_byte(size)) for size in sizes], np.float32)[places]
     holders = row_sizes(postings)
@@ -51,7 +54,8 @@ def keyness_table(texts: Texts, fields: tuple[str, ...]) -> Array:
 
 def key_terms(table: Array, terms: Array, counts: Array, limit: int) -> tuple[Array, Array]:
     """The `limit` most telling of a text's distinct terms and their weights, as Whoosh would pick them."""
-    base, step = table[terms].T
-    weights = base + step * counts
+    weights = table[terms, 0] + table[terms, 1] * counts
+    if len(terms) <= limit:
+        return terms, weights
     chosen = np.sort(np.argsort(-weights, kind="stable")[:limit])
     return terms[chosen], weights[chosen]

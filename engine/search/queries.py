@@ -1,15 +1,26 @@
 """The search box's query language: Whoosh's, with words sought in every field unless one is named."""
 
+import re
+from collections.abc import Iterator
+from itertools import islice
 from typing import Any
 
-from whoosh import qparser
+from whoosh import qparser, query
 from whoosh.qparser import syntax
 
 from sidecite.engine.errors import InputError
 
 LONGEST_QUERY = 1000  # characters
-DEEPEST_QUERY = 20  # opening brackets
-_ALIASES = {"author": ["authors", "by"], "venue": ["journal"]}
+MOST_BRACKETS = 20
+_SHORTEST_STEM = 5
+_FIELD = re.compile(r"\b(abstract|author|citation|title|venue|year)s?: *", re.IGNORECASE)
+_YEARS = {
+    r"(\d{4})(?:-|–|\.\.)(\d{4})": r"[\1 to \2]",
+    r">=(\d{4})": r"[\1 to]",
+    r">(\d{4})": r"{\1 to]",
+    r"<=(\d{4})": r"[to \1]",
+    r"<(\d{4})": r"[to \1}",
+}
 
 
 class _StopWords(qparser.Plugin):  # type: ignore[misc]
@@ -33,12 +44,47 @@ class _StopWords(qparser.Plugin):  # type: ignore[misc]
         return bare and not any(parser.schema["title"].process_text(node.text))
 
 
+class _StemPrefix(query.Prefix):  # type: ignore[misc]
+    """`visualiz*` must also find "visual", the stem under which "visualization" is indexed."""
+
+    def _btexts(self, reader: Any) -> Iterator[bytes]:
+        yield from super()._btexts(reader)
+        stems = (self.text[:size].encode() for size in range(len(self.text) - 1, _SHORTEST_STEM - 1, -1))
+        if reader.schema[self.fieldname].scorable:
+            yield from islice((stem for stem in stems if (self.fieldname, stem) in reader), 1)
+
+
 def parse_query(text: str, schema: Any) -> Any:
-    if len(text) > LONGEST_QUERY or text.count("(") > DEEPEST_QUERY:
+    if len(text) > LONGEST_QUERY or text.count("(") > MOST_BRACKETS:
         raise InputError(
-            f"A search may have {LONGEST_QUERY:,} characters and {DEEPEST_QUERY} brackets at most."
+            f"A search may have {LONGEST_QUERY:,} characters and {MOST_BRACKETS} brackets at most."
         )
-    parser = qparser.MultifieldParser(schema.names(), schema)
-    parser.remove_plugin_class(qparser.SingleQuotePlugin)  # An apostrophe is part of a title.
-    parser.add_plugins([_StopWords(), qparser.GtLtPlugin(), qparser.FieldAliasPlugin(_ALIASES)])
-    return parser.parse(text)
+    # Wildcards, boosts and single quotes are left out: pasted titles hold "?", "^" and apostrophes.
+    plugins = [
+        qparser.WhitespacePlugin(),
+        qparser.FieldsPlugin(r"(?P<text>\w+):"),
+        qparser.PhrasePlugin(),
+        qparser.RangePlugin(),
+        qparser.GroupPlugin(),
+        qparser.OperatorsPlugin(AndNot=None, AndMaybe=None, Require=None),
+        qparser.PrefixPlugin(),
+        qparser.MultifieldPlugin(schema.names()),
+        _StopWords(),
+    ]
+    try:
+        return qparser.QueryParser(None, schema, plugins).parse(_tidy(text)).accept(_with_stems)
+    except IndexError as error:  # as Whoosh says it
+        raise InputError("NOT must be followed by something to search for.") from error
+
+
+def _tidy(text: str) -> str:
+    """Rewrite what people type (`Author: Smith`, `year:2010-2015`, curly quotes) as Whoosh wants it."""
+    text = re.sub("[“”„]", '"', text.encode(errors="replace").decode())
+    text = _FIELD.sub(lambda found: f"{found[1].lower()}:", text)
+    for typed, meant in _YEARS.items():
+        text = re.sub(f"year:{typed}", f"year:{meant}", text)
+    return text
+
+
+def _with_stems(part: Any) -> Any:
+    return _StemPrefix(part.fieldname, part.text) if isinstance(part, query.Prefix) else part

@@ -14,7 +14,7 @@ from sidecite.engine.search.weighting import inverse_frequency, term_weight
 
 NEIGHBOURS = 10  # the works that vote on labels
 _WORDS_SHOWN = 5
-_DOUBT = 0.1  # a vote for no label, so that a few faint neighbours do not make a certainty
+_DOUBT = 0.2  # a vote for no label, so that a few faint neighbours do not make a certainty
 
 
 class Similar(NamedTuple):

@@ -47,6 +47,10 @@ class Texts:
         idf = inverse_frequency(frequencies, int(with_text))
         return cls(arrays | {"idf": idf.astype(np.float32), "frequencies": frequencies.astype(np.int32)})
 
+    def __reduce__(self) -> tuple[type[Self], tuple[Arrays]]:
+        """Go to another process without the caches."""
+        return type(self), (self.arrays,)
+
     def __len__(self) -> int:
         return len(self.arrays["title.ends"]) - 1
 

@@ -1,4 +1,4 @@
-"""Fitting a policy, from simulated requests or from clicks. Each departure must pass a test on held-out rows."""
+"""Fitting a policy, to simulated requests or to clicks. Each departure must pass a held-out test."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
