@@ -1,5 +1,6 @@
 """Writing the log as CSV or JSON Lines, in constant memory."""
 
+from codecs import BOM_UTF8
 from collections.abc import Iterable, Iterator
 from io import TextIOWrapper
 from pathlib import Path
@@ -32,6 +33,8 @@ def export_clicks(
             raise InputError(f"{target} is the click log itself; export to another file.")
         format = format or ("jsonl" if target.suffix.lower() in (".jsonl", ".ndjson", ".json") else "csv")
         with replacing(target) as file:
+            if format == "csv":
+                file.write(BOM_UTF8)  # Without it Excel does not take the file for UTF-8. pandas skips it.
             return export_clicks(file, format, scope=scope, with_items=with_items, progress=progress)
     total, count = count_rows(scope), 0
 
@@ -52,15 +55,14 @@ def export_clicks(
 def _write_csv(file: BinaryIO, rows: Iterable[Row]) -> None:
     from sidecite.engine.formats import write_csv
 
-    # Excel takes a file for UTF-8 only if it starts with a byte-order mark, which pandas skips.
-    text = TextIOWrapper(file, "utf-8-sig" if file.seekable() else "utf-8", newline="")
+    text = TextIOWrapper(file, "utf-8", newline="")
     try:
         write_csv(text, Row.__struct_fields__, map(_cells, rows))
     finally:
         text.detach()
 
 
-def _cells(row: Row) -> Iterable[object]:
+def _cells(row: Row) -> list[object]:
     cells = msgspec.to_builtins(row)
     cells["features"] = msgspec.json.encode(row.features).decode()
     return list(cells.values())

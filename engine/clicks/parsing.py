@@ -16,6 +16,7 @@ from sidecite.engine.errors import InputError
 
 LAST_TIME = datetime(3000, 1, 1, tzinfo=UTC)
 _REQUIRED = [field.name for field in msgspec.structs.fields(Row) if field.required]
+_OBJECT = msgspec.json.Decoder(dict[str, Any])
 _TRUTHS = {"true": 1, "yes": 1, "false": 0, "no": 0}
 _WRONG = (msgspec.MsgspecError, ValueError, RecursionError)
 
@@ -44,7 +45,7 @@ def _records(path: Path) -> Iterator[tuple[int, bytes | Mapping[str, str]]]:
 
 
 def _row(record: bytes | Mapping[str, str]) -> Row:
-    values = msgspec.json.decode(record, type=dict[str, Any]) if isinstance(record, bytes) else dict(record)
+    values: dict[str, Any] = _OBJECT.decode(record) if isinstance(record, bytes) else dict(record)
     if isinstance(features := values.get("features"), str):
         values["features"] = FEATURES.decode(features or "{}")
     if float(str(values.get("format") or FORMAT).replace(",", ".")) > FORMAT:

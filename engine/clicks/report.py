@@ -24,14 +24,20 @@ class Breakdown(NamedTuple):
 
     @property
     def verdict(self) -> str:
-        if len(self.rates) < 2:
+        compared = _compared(self.by, self.rates)
+        if len(compared) < 2 and self.by == "arm":
+            return (
+                "Comparing the meta-learner with chance needs requests from the learner and the random arm."
+            )
+        if len(compared) < 2:
             return f"Only one {self.by} so far, so there is nothing to compare."
         if self.test is None:
             return f"{TOO_LITTLE.capitalize()} to tell whether the rates differ."
         statistic, freedom, p = self.test
-        finding = "The rates differ" if p < SIGNIFICANCE else "No clear difference"
+        subject = "Learner and random" if self.by == "arm" else "The rates"
+        finding = f"{subject} differ" if p < SIGNIFICANCE else f"{subject} show no clear difference"
         chance = "p < 0.001" if p < 0.001 else f"p = {p:.3f}"
-        left_out = len(self.rates) - freedom - 1
+        left_out = len(compared) - freedom - 1
         remark = f"; {counted(left_out, self.by)} left out for {TOO_LITTLE}" if left_out else ""
         return f"{finding} (chi-squared {statistic:,.2f}, df {freedom}, {chance}{remark})."
 
@@ -72,8 +78,13 @@ def report_clicks(scope: Scope = EVERYTHING) -> Report:
     groups["rank"] = _rates(cells, 3, lambda rank: f"{rank}+" if rank > DEEPEST_RANK else str(rank))
     period, name = _period([day for day, _ in days])
     groups[period] = _rates(days, 0, name)
-    breakdowns = [Breakdown(by, rates, chi_squared(rates)) for by, rates in groups.items()]
+    breakdowns = [Breakdown(by, rates, chi_squared(_compared(by, rates))) for by, rates in groups.items()]
     return Report(requests, pooled(groups["task"]), breakdowns)
+
+
+def _compared(by: str, rates: list[Rate]) -> list[Rate]:
+    """An algorithm that the user pinned is no part of the experiment."""
+    return [rate for rate in rates if (by, rate.name) != ("arm", "pinned")]
 
 
 def _rates(cells: Counter[tuple[Any, ...]], column: int, name: Callable[[Any], str] = str) -> list[Rate]:

@@ -78,7 +78,8 @@ def read_rows(scope: Scope, *, confidential: bool, newest_first: bool = False) -
             shared = (_moment(time), collection, Task(task), algorithm, arm, probability, latency)
             for row in rows:
                 number, rank, bits, changed, item, name = row[9:]
-                yield Row(uid, number, *shared, rank, *_FLAGS[bits], _moment(changed), features, item, name)
+                done = (*_FLAGS[bits], _moment(changed), features, item, name)
+                yield Row(uid, number, *shared, rank, *done)
 
 
 def latest_rows(limit: int, scope: Scope = EVERYTHING) -> list[Row]:

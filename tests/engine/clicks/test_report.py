@@ -64,7 +64,7 @@ def test_rates_are_broken_down_and_compared(tmp_path):
     assert breakdown(report, "task").rates == [("citations", 200, 40), ("related", 202, 11)]
     ranks = breakdown(report, "rank")
     assert ranks.rates == [*((str(rank), 40, 5) for rank in range(1, 11)), ("11+", 2, 1)]
-    assert ranks.verdict.startswith("No clear difference")
+    assert ranks.verdict.startswith("The rates show no clear difference")
     assert [rate[1:] for rate in breakdown(report, "day").rates] == [(202, 41), (200, 10)]
     assert report_clicks(Scope(task=Task.RELATED, arm="learner"))[:2] == (1, ("all", 2, 1))
 
@@ -82,3 +82,12 @@ def test_a_longer_log_is_reported_in_longer_periods(tmp_path, last, by, names):
     periods = breakdown(report_clicks(), by)
     assert [rate.name for rate in periods.rates] == names
     assert periods.verdict.startswith("Too little data")
+
+
+def test_the_arms_are_compared_without_pinned_requests(tmp_path):
+    fill_log(tmp_path, rows("a", 100, 20) + rows("b", 100, 90, arm="pinned"))
+    assert breakdown(report_clicks(), "arm").test is None
+    fill_log(tmp_path, rows("c", 100, 20, arm="random"))
+    arms = breakdown(report_clicks(), "arm")
+    assert len(arms.rates) == 3
+    assert arms.verdict == "Learner and random show no clear difference (chi-squared 0.00, df 1, p = 1.000)."
