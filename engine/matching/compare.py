@@ -164,7 +164,7 @@ def _marks(title: str) -> list[str]:
         for word in words(title)
         for mark in (
             [word]
-            if word in _FOLLOW_UPS or word not in _NUMERALS and _ROMAN_WORD.fullmatch(word)
+            if word in _FOLLOW_UPS or (word not in _NUMERALS and _ROMAN_WORD.fullmatch(word))
             else _DIGITS.findall(_NUMERALS.get(word, word))
         )
     ]

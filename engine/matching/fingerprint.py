@@ -1,18 +1,16 @@
 """What is compared of a work, whether it has a record, a citation string or only an id."""
 
 import re
-from urllib.parse import unquote
 
 from msgspec import Struct
 
+from sidecite.engine.formats.identifiers import find_identifiers
 from sidecite.engine.matching.wording import BREAK, normalise, surname, without_article, words
 from sidecite.engine.records import Work
 
 LONGEST_TEXT = 1000  # characters of a title or citation that are compared
 
-_DOI = re.compile(r"\b10\.\d+/[^\s\"{}]+")
-_PMID = re.compile(r"(?:pmid:? ?|pubmed(?:\.ncbi\.nlm\.nih\.gov)?/)(\d+)")
-_ARXIV = re.compile(r"(?:arxiv(?:\.org/(?:abs|pdf)/|[:. ] ?)|\babs/)(\d{4}\.\d{4,5}|[a-z.-]+/\d{7})")
+_LINK = re.compile(r"(?:\b10\.\d+/|https?:)\S+")
 _PREPRINT_DOI = re.compile(r"10\.(?:48550/|1101/\d|64898/|21203/|2139/|20944/|26434/|312\d\d/|36227/)")
 _PREPRINT_VENUE = re.compile(r"rxiv|preprint|\bcorr\b|\bssrn\b|research square")
 _INDEXED = re.compile(
@@ -62,27 +60,15 @@ def fingerprint(work: Work) -> Fingerprint:
     return found
 
 
+def year_of(work: Work) -> int | None:
+    """A work's year, if need be from its citation string."""
+    return work.year or fingerprint(work).year or None
+
+
 def _identifiers(work: Work) -> dict[str, str]:
-    arxiv = work.arxiv and f"arxiv:{work.arxiv}"
-    pmid = work.pmid and f"pmid:{work.pmid}"
-    text = f"{work.doi} {pmid} {arxiv} {work.id} {work.url} {work.citation} {work.venue} {work.volume}"
-    text = unquote(text).lower().replace("\\_", "_")
-    found = {}
-    if doi := _DOI.search(text):
-        found["doi"] = _trim_doi(doi[0])
-    if ("pmid" in text or "pubmed" in text) and (number := _PMID.search(text)):
-        found["pmid"] = number[1]
-    if ("arxiv" in text or "abs/" in text) and (number := _ARXIV.search(text)):
-        found["arxiv"] = number[1]
-    return found
-
-
-def _trim_doi(doi: str) -> str:
-    """Drop what an address or a sentence adds after a DOI."""
-    doi = doi.partition("?")[0].rstrip(".,;:)]>/")
-    for ending in (".pdf", "/full", "/abstract", "/pdf", "/epdf"):
-        doi = doi.removesuffix(ending)
-    return re.sub(r"v\d+(\.full)?$", "", doi) if _PREPRINT_DOI.match(doi) else doi
+    pmid, arxiv = work.pmid and f"pmid:{work.pmid}", work.arxiv and f"arxiv:{work.arxiv}"
+    doi, pmid, arxiv = find_identifiers(work.doi, pmid, arxiv, work.id, work.url, work.citation, work.venue)
+    return {scheme: value for scheme, value in (("doi", doi), ("pmid", pmid), ("arxiv", arxiv)) if value}
 
 
 def _number(text: str) -> str:
@@ -134,7 +120,7 @@ def _family_first(name: str) -> str:
 
 def _numbers_in(citation: str) -> tuple[str, str, str]:
     """The year, volume and first page. A year in brackets wins; else the last, as titles hold years too."""
-    text = _DOI.sub("", citation)
+    text = _LINK.sub("", citation)
     years = list(_YEAR.finditer(text))
     bracketed = [year for year in years if text[year.start() - 1 : year.start()] == "("]
     places = [place for place in _VOLUME_AND_PAGE.finditer(text) if not _YEAR.fullmatch(place[1])]

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import Self
+from typing import NamedTuple, Self
 from zlib import crc32
 
 import msgspec
@@ -19,8 +19,13 @@ LARGEST_BLOCK = 200  # A key that more works share, such as the title "Editorial
 _decode = msgspec.msgpack.Decoder(Fingerprint).decode
 
 
-def write_matcher(folder: Path, works: Iterable[Work]) -> None:
-    save_arrays(folder, _index(works))
+class Match(NamedTuple):
+    best: int | None  # None also where different works fit equally well
+    copies: list[int]  # everything that may be the same work: second copies and preprints as well
+
+
+def write_matcher(path: Path, works: Iterable[Work]) -> None:
+    save_arrays(path, _index(works))
 
 
 class Matcher:
@@ -35,13 +40,15 @@ class Matcher:
     def of(cls, works: Iterable[Work]) -> Self:
         return cls(_index(works))
 
+    def find(self, works: Iterable[Work]) -> list[Match]:
+        found = self._scores(list(map(fingerprint, works)))
+        return [Match(self._best(scores), list(scores)) for scores in found]
+
     def match(self, works: Iterable[Work]) -> list[int | None]:
-        """Each work's best match. None where there is none, or where different works fit equally well."""
-        return [self._best(scores) for scores in self._scores(list(map(fingerprint, works)))]
+        return [match.best for match in self.find(works)]
 
     def copies(self, works: Iterable[Work]) -> list[list[int]]:
-        """Everything that may be the same as each work: second copies and preprints as well."""
-        return [list(scores) for scores in self._scores(list(map(fingerprint, works)))]
+        return [match.copies for match in self.find(works)]
 
     def twins(self, numbers: Iterable[int]) -> list[list[int]]:
         """The same as `copies`, for works that are in the index. A work is among its own twins."""

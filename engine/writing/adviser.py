@@ -1,0 +1,123 @@
+"""From a paper to the list that the panel and the terminal show."""
+
+from collections.abc import Sequence
+from threading import Lock
+from weakref import WeakKeyDictionary
+
+from msgspec.structs import replace
+
+from sidecite.engine.collection import Collection
+from sidecite.engine.library import Entry, Library
+from sidecite.engine.recommender import Recommender
+from sidecite.engine.records import Answer, Choice, Task, Work
+from sidecite.engine.writing.advice import Advice, Filters, Found, Item, Recognition, State
+from sidecite.engine.writing.holdings import Holdings
+from sidecite.engine.writing.lookup import Lookup, all_ids
+from sidecite.engine.writing.paper import Paper, Reference
+from sidecite.engine.writing.pasted import resolve
+from sidecite.engine.writing.question import Question, ask
+from sidecite.engine.writing.ranking import merge
+
+SPARE = 5  # suggestions asked for beyond the limit, as some turn out to be one work
+FILTERED_DEPTH = 300  # how far down a ranking a filter looks
+
+NOTHING_TO_ASK = "There is nothing to go on yet: give the paper a title or some references."
+NO_COLLECTION = "This paper is not covered by any collection; build one for its field."
+FILTERED_OUT = "No suggestion passes the filters."
+NOTHING_FOUND = "There is nothing more to suggest."
+
+_FROM_LIBRARY = Choice("library")
+_NO_FILTERS = Filters()
+
+
+class Adviser:
+    """Keep one for many requests: it remembers the library's index and matches. Any thread may call it."""
+
+    def __init__(self) -> None:
+        self._lock = Lock()
+        self._holdings = Holdings(())
+        self._lookups: WeakKeyDictionary[Collection, Lookup] = WeakKeyDictionary()
+
+    def advise(
+        self,
+        paper: Paper,
+        task: Task,
+        collection: Collection | None,
+        *,
+        about: Work | None = None,
+        algorithm: str = "auto",
+        limit: int = 10,
+        filters: Filters = _NO_FILTERS,
+    ) -> Advice:
+        """Suggestions for the paper, or `about` one work. Without a collection, the library alone answers."""
+        with self._lock:
+            lookup = self._lookup(collection)
+            recognition = _recognise(paper.references, lookup)
+            question = ask(paper, task, about, lookup, State.CITED in filters.states)
+            if paper.is_empty and about is None:
+                answer = Answer(task, "", _FROM_LIBRARY, note=NOTHING_TO_ASK)
+                return Advice((), answer, recognition, question.dismissals)
+            if paper.entries != self._holdings.entries:
+                self._holdings = Holdings(paper.entries)
+            depth = limit + SPARE if filters == _NO_FILTERS else max(limit, FILTERED_DEPTH)
+            answer = _ask_collection(collection, question, lookup, algorithm, depth)
+            sources = _as_items(answer, paper.entries, lookup), self._holdings.suggest(question, depth)
+        offered, owned = (list(filter(filters.admit, map(question.mark_cited, found))) for found in sources)
+        items = merge(offered, owned, limit)
+        note = answer.note or ("" if items else FILTERED_OUT if any(sources) else NOTHING_FOUND)
+        answer = replace(answer, suggestions=tuple(item.suggestion for item in items), note=note)
+        return Advice(items, answer, recognition, question.dismissals)
+
+    def resolve(self, text: str, paper: Paper, collection: Collection | None) -> Found:
+        """The work that a pasted or dropped entry, key, identifier, reference or title stands for."""
+        with self._lock:
+            return resolve(text, paper, self._lookup(collection))
+
+    def retracted(self, library: Library, collection: Collection | None) -> list[Entry]:
+        """The entries that the library itself or the collection marks as retracted."""
+        with self._lock:
+            listings = self._lookup(collection).find([entry.work for entry in library.entries])
+        pairs = zip(library.entries, listings, strict=True)
+        return [entry for entry, listing in pairs if entry.work.retracted or listing.retracted]
+
+    def _lookup(self, collection: Collection | None) -> Lookup:
+        if collection is None:
+            return Lookup(None)
+        if collection not in self._lookups:
+            self._lookups[collection] = Lookup(collection)
+        return self._lookups[collection]
+
+
+def _recognise(references: Sequence[Reference], lookup: Lookup) -> Recognition:
+    pairs = list(zip(references, lookup.find([reference.known for reference in references]), strict=True))
+    return Recognition(
+        len(references),
+        unrecognised=tuple(reference for reference, found in pairs if found.work is None),
+        retracted=tuple(
+            reference for reference, found in pairs if found.retracted or reference.known.retracted
+        ),
+    )
+
+
+def _ask_collection(
+    collection: Collection | None, question: Question, lookup: Lookup, algorithm: str, depth: int
+) -> Answer:
+    if collection is None:
+        return Answer(question.task, "", _FROM_LIBRARY, covered=False, note=NO_COLLECTION)
+    exclude = all_ids(lookup.find(question.barred)) | {dismissed.id for dismissed in question.dismissed}
+    recommender = Recommender(collection)
+    return recommender.suggest(
+        question.task, question.query, algorithm=algorithm, limit=depth, exclude=exclude
+    )
+
+
+def _as_items(answer: Answer, entries: Sequence[Entry], lookup: Lookup) -> list[Item]:
+    """The collection's suggestions, each with the library's entry for it."""
+    if answer.task == Task.SUBJECTS or not answer.suggestions:
+        return list(map(Item, answer.suggestions))
+    pairs = zip(reversed(entries), reversed(lookup.find([entry.work for entry in entries])), strict=True)
+    owned = {name: entry for entry, listing in pairs for name in listing.ids}
+    return [
+        Item(suggestion, State.OWNED if suggestion.id in owned else State.NEW, owned.get(suggestion.id))
+        for suggestion in answer.suggestions
+    ]

@@ -1,0 +1,67 @@
+"""Turning a paper into the query for one task."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from sidecite.engine.records import Query, Suggestion, Task, Work
+from sidecite.engine.writing.advice import Item, State
+from sidecite.engine.writing.choosing import TITLES, spread
+from sidecite.engine.writing.dismissals import Dismissals
+from sidecite.engine.writing.lookup import Lookup, all_ids
+from sidecite.engine.writing.paper import Basis, Paper
+
+
+class Question(NamedTuple):
+    task: Task
+    subject: Work  # the paper itself, or the one work that is asked about
+    query: Query
+    reference_titles: str
+    barred: list[Work]  # not to be suggested, under any description
+    cited_ids: set[str]  # in the library and in the collection
+    dismissals: Dismissals
+    dismissed: list[Suggestion]
+
+    def mark_cited(self, item: Item) -> Item:
+        return item._replace(state=State.CITED) if item.suggestion.id in self.cited_ids else item
+
+
+def ask(paper: Paper, task: Task, about: Work | None, lookup: Lookup, show_cited: bool) -> Question:
+    """A question about the paper, or about one work. An untitled paper of one entry is that entry."""
+    if about is None and task != Task.CITATIONS and len(paper.references) == 1 and not paper.title:
+        about = paper.references[0].work
+    subject = about or paper.itself
+    references = [] if about else [reference.known for reference in paper.references]
+    # A whole library stands in for a reference list, but that is no reason to hide it from a search.
+    cited = [] if about and paper.basis == Basis.LIBRARY else [reference.known for reference in paper.cited]
+    dismissals = Dismissals(paper.identity, f"labels {subject.id}" if task == Task.SUBJECTS else "works")
+    dismissed = dismissals.all()
+    barred = [subject, *(suggestion.work for suggestion in dismissed if suggestion.work)]
+    titles = ". ".join(work.title for work in spread(references, TITLES) if work.title)
+    return Question(
+        task,
+        subject,
+        _query(subject, references, lookup, stand_in="" if task == Task.CITATIONS else titles),
+        titles,
+        barred if show_cited and task == Task.RELATED else barred + cited,
+        all_ids(lookup.find(cited)) | {work.id for work in cited},
+        dismissals,
+        dismissed,
+    )
+
+
+def _query(subject: Work, references: Sequence[Work], lookup: Lookup, stand_in: str) -> Query:
+    """The query in the collection's ids. `stand_in` is the title if the subject has no text at all."""
+    record, *listings = (listing.work for listing in lookup.find([subject, *references]))
+    title = subject.title or (record.title if record else "") or subject.citation
+    abstract = subject.abstract or (record.abstract if record else "")
+    ids = (work.id if work else f"unrecognised:{number}" for number, work in enumerate(listings))
+    return Query(
+        title=title if title or abstract else stand_in,
+        abstract=abstract,
+        authors=subject.authors,
+        year=subject.year,
+        venue=subject.venue,
+        references=tuple(dict.fromkeys(ids)),
+        subjects=subject.subjects,
+        work=record.id if record else "",
+    )
