@@ -18,7 +18,7 @@ from sidecite.engine.records import Concept, Work
 def spans(file: BufferedReader, name: str) -> Iterator[Span]:
     """A binary or XML file in spans that add up to its bytes."""
     is_xml = file.peek(1).lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n").startswith(b"<")
-    return (xml if is_xml else binary).spans(file, name)  # type: ignore[no-any-return]
+    return xml.spans(file, name) if is_xml else binary.spans(file, name)
 
 
 def read(file: BufferedReader, name: str, progress: Progress) -> Iterator[Work | Concept]:

@@ -11,6 +11,8 @@ from sidecite.engine.formats.marc.splitting import XmlText
 # The wrappers have a "record" element too, but no MARC field comes first in it.
 _CONTENT = r"(?=\s*(?:<!--[^>]*>\s*)*<(?:[\w.-]+:)?(?:leader|controlfield|datafield)\b)"
 _SUBFIELD = re.compile(r"(\s*)<(?:[\w.-]+:)?subfield\b")
+# Catalogues leave ampersands unescaped. The parser gets a stand-in of the same length, so positions hold.
+_BARE_AMPERSAND, _STAND_IN = re.compile(rb"&(?!#?\w+;)"), "\x7f"
 
 
 class _Parser:
@@ -31,7 +33,7 @@ class _Parser:
         self._expat.StartElementHandler = self._start
         self._expat.EndElementHandler = self._end
         self._expat.CharacterDataHandler = self._text.append
-        self._expat.Parse(data, True)
+        self._expat.Parse(_BARE_AMPERSAND.sub(_STAND_IN.encode(), data), True)
 
     def _start(self, name: str, attributes: dict[str, str]) -> None:
         self._depth += 1
@@ -49,7 +51,7 @@ class _Parser:
         if self._depth == 0:
             self._cut()
         elif self._depth == 2:
-            self._subfields.append((self._code, "".join(self._text)))
+            self._subfields.append((self._code, "".join(self._text).replace(_STAND_IN, "&")))
         elif self._depth == 1 and name.endswith("leader"):
             self.leader = "".join(self._text)
         elif self._depth == 1:

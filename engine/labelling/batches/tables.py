@@ -1,0 +1,111 @@
+"""Labels in CSV and TSV. Only the cells that hold labels are rewritten."""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import islice, pairwise
+
+from sidecite.engine.formats import annif, sheets
+from sidecite.engine.formats.table import _FORMULA, column_name, parse_table
+from sidecite.engine.formats.table import _find_header as find_header
+from sidecite.engine.formats.table import _rows as split_rows
+from sidecite.engine.labelling.batches.pieces import Change, Piece, Purpose
+from sidecite.engine.labelling.batches.text import Part, Text, content_of
+from sidecite.engine.labelling.settings import is_uri
+from sidecite.engine.records import Work
+
+_URIS, _LABELS, _MACHINE = "subject_uris", "subjects", "machine_subjects"
+_ANNIF_COLUMNS = ("text", _URIS)
+
+
+def sheet_pieces(source: Text, purpose: Purpose) -> Iterator[Piece]:
+    table = _Table(source, [column for columns in sheets._COLUMNS.values() for column in columns], purpose)
+    return table.pieces({entry.line: content_of(entry) for entry in sheets.parse(source.text, source.name)})
+
+
+def annif_pieces(source: Text, purpose: Purpose) -> Iterator[Piece]:
+    if _URIS in source.text[:1000].lower():
+        rows = parse_table(source.text, _ANNIF_COLUMNS, source.name)
+        table = _Table(source, _ANNIF_COLUMNS, purpose)
+        return table.pieces({row.line: annif.row_document(row.cells) for row in rows})
+    lines = (line for line in re.finditer(r"[^\r\n]+", source.text) if line[0].strip())
+    return source.pieces((Part(*line.span(), annif.line_document(line[0])) for line in lines), _relabel_line)
+
+
+def _relabel_line(line: str, change: Change) -> str:
+    text, _, subjects = line.partition("\t")
+    return f"{text}\t{_relabel_uris(subjects, change)}"
+
+
+def _relabel_uris(cell: str, change: Change) -> str:
+    kept = [uri for uri in annif.uris(cell) if not change.removes(uri)]
+    return annif.format_uris([*kept, *(added.id for added in change.added if is_uri(added.id))])
+
+
+class _Table:
+    """A table that is written out gains a column for labels if it has none, and one for unchecked labels."""
+
+    def __init__(self, source: Text, known: Iterable[str], purpose: Purpose) -> None:
+        self._source = source
+        self._separator, above = find_header(source.text, set(known), source.name)
+        rows = islice(split_rows(source.text, self._separator, source.name), above, None)
+        line, headings = next(rows)
+        widths = {line: len(headings)} | {line: len(cells) for line, cells in rows}
+        self._lines = list(widths)
+        self._columns = [*map(column_name, headings), *[""] * (max(widths.values()) - len(headings))]
+        has_labels = any(name in self._columns for name in (*sheets._KEYWORDS, _URIS))
+        self._new = [] if has_labels or purpose is Purpose.READ else [_LABELS]
+        if purpose is Purpose.UNATTENDED and _MACHINE not in self._columns:
+            self._new.append(_MACHINE)
+        self._columns += self._new
+        self._target = next((name for name in sheets._KEYWORDS if name in self._columns), "")
+        quoted = r'"(?:[^"\t]|"")*+"(?![^\t])' if self._separator == "\t" else r' *"(?:[^"]|"")*+"?'
+        self._cell = re.compile(f"(?:{quoted})?[^{self._separator}]*")
+
+    def pieces(self, contents: dict[int, Work | str]) -> Iterator[Piece]:
+        """`contents` holds what the reader made of each row, by line."""
+        return self._source.pieces(self._parts(contents), self._relabel)
+
+    def _parts(self, contents: dict[int, Work | str]) -> Iterator[Part]:
+        text = self._source.text
+        starts = [self._source.line_starts[line - 1] for line in self._lines]
+        for line, (start, end) in zip(self._lines, pairwise([*starts, len(text)]), strict=True):
+            row = text[start:end].rstrip("\r\n")
+            extra = ""
+            if self._new and row.strip():
+                names = self._new if line == self._lines[0] else [""] * len(self._new)
+                padding = [""] * (len(self._columns) - len(self._new) - len(self._cells(row)))
+                extra = self._separator.join(["", *padding, *names])
+            yield Part(start, start + len(row), contents.get(line, ""), extra)
+
+    def _relabel(self, row: str, change: Change) -> str:
+        cells = self._cells(row)
+        for place, column in enumerate(self._columns):
+            old = _unquoted(cells[place]) if place < len(cells) else ""
+            if (new := self._relabel_cell(old, column, change)) != old:
+                cells += [""] * (place + 1 - len(cells))
+                cells[place] = self._quoted(new)
+        return self._separator.join(cells)
+
+    def _relabel_cell(self, cell: str, column: str, change: Change) -> str:
+        if column == _URIS:
+            return _relabel_uris(cell, change)
+        if column == self._target or (column == _MACHINE and change.automatic):
+            return change.applied(cell, add=change.labels)
+        return change.applied(cell) if column in (*sheets._KEYWORDS, *sheets._MACHINE_KEYWORDS) else cell
+
+    def _cells(self, row: str) -> list[str]:
+        """Each cell's text, quotes and all."""
+        cells, position = [], 0
+        while position <= len(row) and (cell := self._cell.match(row, position)):
+            cells.append(cell[0])
+            position = cell.end() + 1
+        return cells
+
+    def _quoted(self, text: str) -> str:
+        text = f"'{text}" if _FORMULA.match(text) else text
+        return '"' + text.replace('"', '""') + '"' if re.search('[",;|\t\r\n]', text) else text
+
+
+def _unquoted(cell: str) -> str:
+    cell = cell.strip()
+    return cell[1:-1].replace('""', '"') if len(cell) > 1 and cell[0] == cell[-1] == '"' else cell
