@@ -14,6 +14,10 @@ LARGEST_FILE = 512 * 2**20
 ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"]
 
 
+class ChangedError(StorageError):
+    """Another program saved a file between our reading and our writing it."""
+
+
 class Decoded(NamedTuple):
     text: str  # without a byte-order mark, and with its line ends as they were
     encoding: str
@@ -44,8 +48,11 @@ def read_text(path: Path) -> str:
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[BinaryIO]:
-    """Yield a new file that takes the place of `path` once the block has ended without error."""
+def replacing(path: Path, expected: bytes | None = None) -> Iterator[BinaryIO]:
+    """Yield a new file that takes the place of `path` once the block has ended without error.
+
+    If `path` should still hold the bytes `expected` at that moment and does not, it is left alone.
+    """
     target = path.resolve()  # Keep a symbolic link pointing at its file.
     draft = target.with_name(f".{target.name}.{secrets.token_hex(4)}.tmp")
     try:
@@ -57,6 +64,8 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
                 os.fsync(file.fileno())
             if target.exists():
                 shutil.copymode(target, draft)
+            if expected is not None and target.read_bytes() != expected:
+                raise ChangedError(f"Another program changed {path}; nothing was written.")
             draft.replace(target)
         finally:
             draft.unlink(missing_ok=True)

@@ -48,6 +48,7 @@ def make_work(
     keywords: Iterable[str] = (),
     machine_keywords: Iterable[str] = (),
     elsewhere: Iterable[str] = (),
+    citation: str = "",
     retracted: bool = False,
 ) -> Work:
     """A work without an id yet. `elsewhere` is the other fields in which people keep identifiers."""
@@ -70,7 +71,16 @@ def make_work(
         pmid=found.pmid,
         arxiv=found.arxiv,
         url=next((word for word in url.split() if word.lower().startswith(("http://", "https://"))), ""),
+        citation=tidy(citation),
         subjects=own + assigned,
         machine_subjects=assigned,
         retracted=retracted,
     )
+
+
+def checked(entry: Entry) -> Entry | Problem:
+    """The entry, unless it holds nothing by which a work could be known."""
+    work = entry.work
+    if work.title or work.authors or work.venue or work.doi or work.pmid or work.arxiv or work.url:
+        return entry
+    return Problem(entry.line, "This record has no title, author or identifier; it is left out.")

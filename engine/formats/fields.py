@@ -63,3 +63,16 @@ def first_of(fields: Mapping[str, str], *names: str) -> str:
         if value := fields.get(name):
             return value
     return ""
+
+
+def split_list(text: str) -> list[str]:
+    """The items between semicolons, other than those that end an HTML entity."""
+    return [item.strip() for item in tidy(text).split(";")]
+
+
+def medline_title(title: str) -> str:
+    """A title without the full stop that MEDLINE adds, or the brackets that mark a translation."""
+    title = title.removesuffix(".")
+    if title.startswith("[") and title.endswith("]") and "]" not in title[:-1]:
+        title = title[1:-1].removesuffix(" (author's transl)")
+    return "" if title == "Not Available" else title

@@ -5,7 +5,7 @@ from io import BufferedReader
 
 from msgspec.structs import replace
 
-from sidecite.engine.formats.fields import distinct, find_year, page_range, work_id
+from sidecite.engine.formats.fields import distinct, find_year, medline_title, page_range, work_id
 from sidecite.engine.formats.identifiers import find_doi, find_identifiers
 from sidecite.engine.formats.xml import Element, elements, text_of
 from sidecite.engine.progress import Progress
@@ -80,14 +80,6 @@ def _work(record: Element) -> Work:
         pmid=pmid,
         retracted="Retracted Publication" in types,
     )
-
-
-def medline_title(title: str) -> str:
-    """A title without the full stop that MEDLINE adds, or the brackets that mark a translation."""
-    title = title.removesuffix(".")
-    if title.startswith("[") and title.endswith("]") and "]" not in title[:-1]:
-        title = title[1:-1].removesuffix(" (author's transl)")
-    return "" if title == "Not Available" else title
 
 
 def _author(author: Element) -> str:

@@ -27,19 +27,27 @@ from sidecite.engine.progress import SILENT, Progress
 from sidecite.engine.records import Concept, Work
 
 _XML = r"\A\s*(?=<)(?s:.*?)"
-_TITLE_COLUMN = r'(?:^|[,;\t|]) ?"?(?i:(?:article |document )?title|ti) ?"? ?(?:[,;\t|]|$)'
+_ISO_2709 = r"\A\s*\d{5}[ -~]{19}\w{3}\d{9}|\x1e\x1d\s*\d{5}[a-z]{3}"
+_ANNIF_JSON = r'\A\s*\{(?!.*"id"\s*:)\s*(?:"(?:text|document_id|metadata)"\s*:|"subjects"\s*:\s*\[\s*\{)'
+_ANNIF_TABLE = r'\A\s*(?=.*\btext\b)(?=.*\bsubject_uris\b)|\A(?:[^\t\n]*\t?\n){0,5}[^\t\n]+\t"?<\w+:[^\s<>]+>[^\t\n]*\t*$'
+_TITLE_COLUMN = (
+    r'(?:^|[,;\t|]) ?"?(?i:(?:article |document )?title|ti|titel|titre|titolo|otsikko) ?"? ?(?:[,;\t|]|$)'
+)
 
-# A module and what the start of its files looks like. The first that matches wins.
+# A module and what the start of its files looks like. The earliest match wins, and of those the first here.
 FORMATS = {
+    "marc": rf"{_ISO_2709}|{_XML}<(?:[\w.-]+:)?(?:leader|controlfield|datafield)\b",
     "pubmed": _XML + r"<(?:Pubmed(?:Book)?Article|MedlineCitationSet)",
-    "endnote": _XML + r"<records>\s*(?:<record>\s*<(?!leader|controlfield|datafield)|</records>)",
-    "csl": r'\A\s*(?:\[\s*[{\]]|\{\s*$|\{.*"(?:issued|container-title|items)"\s*:\s*[\[{"])',
+    "endnote": _XML + r"<records>\s*(?:<record[\s>]|</records>)",
+    "openalex": r'\A\s*\{(?=.*openalex\.org/W).*"(?:publication_year|authorships|referenced_works)" *:',
+    "annif": rf"{_ANNIF_JSON}|{_ANNIF_TABLE}",
+    "csl": r'\A\s*(?:\[\s*[{\]]|\{\s*$|\{.*"(?:date-parts"|container-title"|items"\s*:\s*\[\s*\{))',
     "works": r'\A\s*\{\s*"',
+    "scopus": r"\A\s*Scopus\s+EXPORT DATE:",
     "medline": r"^PMID ?- *\d",
-    "ris": r"^ *TY {1,3}-",
+    "ris": r"^[ \t]*TY[ \t]+-",
     "wos": r"^(?:FN .*\n+VR |PT [A-Z] *\n+[A-Z][A-Z\d] )",
     "bibtex": r"(?:^|\})[ \t]*@[ \t]*[A-Za-z_-]+\s*[{(]",
-    "sheets": _TITLE_COLUMN,
 }
 _REPORT_EVERY = 2000
 
@@ -48,7 +56,14 @@ def detect(head: bytes) -> str | None:
     """The name of the format that a file with this beginning is in."""
     # The signatures are ASCII, which every supported encoding shows once the other bytes are dropped.
     text = head[:HEAD].replace(b"\0", b"").decode("ascii", "ignore").replace("\r\n", "\n").replace("\r", "\n")
-    return next((name for name, signature in FORMATS.items() if re.search(signature, text, re.M)), None)
+    starts = {
+        name: found.start()
+        for name, signature in FORMATS.items()
+        if (found := re.search(signature, text, re.M))
+    }
+    if not starts:  # A heading is too weak a sign to compete.
+        return "sheets" if re.search(_TITLE_COLUMN, text, re.M) else None
+    return min(starts, key=starts.__getitem__)
 
 
 def format_of(path: Path) -> str | None:
@@ -67,6 +82,14 @@ def _reader(head: bytes, name: str) -> ModuleType:
 
 def read_records(path: Path, progress: Progress = SILENT) -> Iterator[Work | Concept]:
     """The works in a file of any format, with the works that they merely cite and the concepts it defines."""
+    if path.is_dir():
+        from sidecite.engine.formats.annif import read_folder
+
+        return read_folder(path, progress)
+    return _read_file(path, progress)
+
+
+def _read_file(path: Path, progress: Progress) -> Iterator[Work | Concept]:
     name, stage = str(path), f"Reading {path.name}"
     with opened(path) as file:
         reader = _reader(file.peek(HEAD), name)
@@ -91,7 +114,7 @@ def _works(items: Iterable[Entry | Problem], name: str, progress: Progress) -> I
         if isinstance(item, Problem):
             progress.warn(f"{name}, {item}")
             continue
-        own = work_id(item.work)
+        own = item.work.id or work_id(item.work)
         cited = [work for work in cited_works(item.cited) if work.id != own]
         yield replace(item.work, id=own, references=distinct(work.id for work in cited))
         for work in cited:

@@ -9,11 +9,13 @@ from pathlib import Path
 from typing import NamedTuple, TextIO
 
 from sidecite.engine.errors import InputError
-from sidecite.engine.files import read_text
+from sidecite.engine.files import decode
+from sidecite.engine.formats.streams import HEAD, opened, read_all
 
 LONGEST_CELL = 16 * 2**20
+LARGEST_SHEET = 64 * 2**20
 MOST_COLUMNS = 2**14  # as many as a spreadsheet holds
-_SEPARATORS = ",\t;|"
+_SEPARATORS = "\t,;|"  # A lone column takes the first, which is the least likely to stand in its cells.
 _ROWS_ABOVE_HEADER = 30
 _LINE = re.compile(r"[^\r\n]*+(?:\r\n?|\n)|[^\r\n]+")
 _FORMULA = re.compile(r"'*(?:[\t\r]|\s*[=+\-@])")
@@ -30,14 +32,27 @@ def column_name(heading: str) -> str:
 
 
 def read_table(path: Path, columns: Collection[str]) -> Iterator[Row]:
-    return parse_table(read_text(path), columns, str(path))
+    """The rows of a file, as `parse_table` gives them. One too large for a spreadsheet streams, as UTF-8."""
+    with opened(path) as file:
+        if path.stat().st_size <= LARGEST_SHEET:
+            yield from parse_table(decode(read_all(file, str(path)), path).text, columns, str(path))
+            return
+        separator, position = find_header(file.peek().decode("utf-8-sig", "ignore"), columns, str(path))
+        text = io.TextIOWrapper(file, "utf-8-sig", newline="")
+        lines = iter(lambda: text.readline(LONGEST_CELL), "")
+        try:
+            yield from _body(islice(split_rows(lines, separator, str(path)), position, None), str(path))
+        except UnicodeDecodeError as error:
+            raise InputError(f"{path} is over {LARGEST_SHEET // 2**20} MB, so it must be UTF-8.") from error
 
 
 def parse_table(text: str, columns: Collection[str], name: str) -> Iterator[Row]:
     """The rows that are not blank. The header, and the separator, are those that show most of `columns`."""
-    csv.field_size_limit(LONGEST_CELL)
-    separator, position = _find_header(text, set(map(column_name, columns)), name)
-    rows = islice(_rows(text, separator, name), position, None)
+    separator, position = find_header(text[:HEAD], columns, name)
+    return _body(islice(split_rows(split_lines(text, separator), separator, name), position, None), name)
+
+
+def _body(rows: Iterator[tuple[int, list[str]]], name: str) -> Iterator[Row]:
     headings = next(rows)[1]
     if len(headings) > MOST_COLUMNS:
         raise InputError(f"{name} has more than the limit of {MOST_COLUMNS:,} columns.")
@@ -50,26 +65,30 @@ def parse_table(text: str, columns: Collection[str], name: str) -> Iterator[Row]
             yield Row(line, {column: _unguard(cells[place]) for column, place in places.items()})
 
 
-def _find_header(text: str, columns: set[str], name: str) -> tuple[str, int]:
-    best, found = (0, 0), None
+def find_header(text: str, expected: Collection[str], name: str) -> tuple[str, int]:
+    """The separator, and how many rows stand above the header."""
+    columns = set(map(column_name, expected))
+    best, found = (0, False, 0), None
     for separator in _SEPARATORS:
-        rows = islice(_rows(text[: 2**16], separator, name), _ROWS_ABOVE_HEADER)
+        rows = islice(split_rows(split_lines(text, separator), separator, name), _ROWS_ABOVE_HEADER)
         for position, (_, cells) in enumerate(rows):
             known = len(columns.intersection(column_name(cell[:80]) for cell in cells))
-            if known and (known, -position) > best:
-                best, found = (known, -position), (separator, position)
+            if known and (known, len(cells) > 1, -position) > best:
+                best, found = (known, len(cells) > 1, -position), (separator, position)
     if found is None:
         raise InputError(f"{name} has no header row with columns such as {', '.join(sorted(columns)[:6])}.")
     return found
 
 
-def _rows(text: str, separator: str, name: str) -> Iterator[tuple[int, list[str]]]:
+def split_lines(text: str, separator: str) -> Iterator[str]:
     if separator == "\t":
         # Databases write tab-separated text without quoting, so a quote may open a cell and never close it.
         text = re.sub(r'(?<![^\t\r\n])"(?!(?:[^"\t]|"")*+"(?![^\t\r\n]))[^\t\r\n]*', _quoted, text)
-    lines = (
-        found[0] for found in _LINE.finditer(text)
-    )  # StringIO would copy the text at four times its size.
+    return (line[0] for line in _LINE.finditer(text))  # StringIO would copy the text at four times its size.
+
+
+def split_rows(lines: Iterable[str], separator: str, name: str) -> Iterator[tuple[int, list[str]]]:
+    csv.field_size_limit(LONGEST_CELL)
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
     line = 1
     try:
@@ -84,18 +103,20 @@ def _quoted(cell: re.Match[str]) -> str:
     return '"' + cell[0].replace('"', '""') + '"'
 
 
+def guard(cell: str) -> str:
+    """Text that a spreadsheet would run gets a leading apostrophe, which `parse_table` removes."""
+    return f"'{cell}" if _FORMULA.match(cell) else cell
+
+
 def _unguard(cell: str) -> str:
     return (cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell).strip()
 
 
 def write_csv(file: TextIO, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    """Text that a spreadsheet would run gets a leading apostrophe, which `parse_table` removes."""
     writer = csv.writer(file)
     writer.writerow(header)
     for row in rows:
-        writer.writerow(
-            [f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell for cell in row]
-        )
+        writer.writerow([guard(cell) if isinstance(cell, str) else cell for cell in row])
 
 
 def format_csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:

@@ -16,7 +16,6 @@ from sidecite.engine.formats.streams import numbered_lines, opened
 from sidecite.engine.progress import Progress
 from sidecite.engine.records import Query, Work
 
-
 _Record = TypeVar("_Record", Work, Query)
 _LISTS = {"authors", "references", "subjects", "machine_subjects"}
 _UNREADABLE = (ValueError, msgspec.MsgspecError, RecursionError, InputError)

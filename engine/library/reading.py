@@ -14,6 +14,8 @@ from sidecite.engine.formats.registry import detect, read_entries
 from sidecite.engine.formats.streams import opened, read_all
 from sidecite.engine.library.cache import remembered
 
+_SQLITE = b"SQLite format 3\0"
+
 
 class Library(Struct, frozen=True):
     name: str
@@ -31,6 +33,10 @@ class Library(Struct, frozen=True):
 def read_library(path: Path) -> Library:
     """A bibliography in any format. A broken entry becomes one of its `problems` and costs only itself."""
     with opened(path) as file:
+        if file.peek(len(_SQLITE)).startswith(_SQLITE):
+            from sidecite.engine.formats.zotero.database import read_database
+
+            return make_library(path.name, path, read_database(path), "zotero")
         data = read_all(file, str(path))
     entries, problems = remembered(path, data, lambda: _sorted_out(read_entries(data, str(path))))
     if not entries:
@@ -38,6 +44,11 @@ def read_library(path: Path) -> Library:
             f"{path} holds no entries" + (f" that can be read ({problems[0]})" if problems else ".")
         )
     return Library(path.name, path, entries, problems, detect(data) or "")
+
+
+def make_library(name: str, path: Path | None, entries: Iterable[Entry], format: str) -> Library:
+    """A library of entries that did not come from a text file."""
+    return Library(name, path, *_sorted_out(entries), format)
 
 
 def parse_text(text: str) -> tuple[Entry, ...]:

@@ -128,6 +128,7 @@ def _work(block: Block, fields: _Fields, separator: str, commands: dict[str, str
         doi=fields.get("doi", ""),
         pmid=text("pmid", "pubmed_id", "pubmed-id", "pubmedid"),
         url=re.sub(r"\\url|\\(?=[_%&#])|[{}]", "", first_of(fields, "url", "howpublished")),
+        citation="" if "title" in fields else text("annote", "note"),
         keywords=keywords(*KEYWORD_FIELDS),
         machine_keywords=keywords("keywords-plus"),
         elsewhere=[f"{archive}:{first_of(fields, 'eprint', 'arxivid', 'arxiv')}", *others],

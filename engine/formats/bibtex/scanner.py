@@ -22,7 +22,7 @@ def _balanced(depth: int) -> str:
 
 _GROUP = rf"\{{{_balanced(DEEPEST_BRACES)}\}}"
 _GAP = r"\s*+(?:%[^\r\n]*+\s*+)*+"
-_NAME = r"""[^\s=,{}()"%#@]++(?: [\w-]++){0,3}+"""  # Scopus writes "funding_text 1".
+_NAME = r"""[^\s=,{}()"%#@][^\s=,{}"%#@]*+(?:[ \xa0][\w-]++){0,3}+"""  # Scopus writes "funding_text 1".
 _PIECE = re.compile(rf'{_GROUP}|"(?:[^"{{}}\\]++|\\"?|{_GROUP})*+"|[^\s,#{{}}()"%=]++')
 _FIELD = re.compile(
     rf"{_GAP}({_NAME})\s*+=\s*+({_PIECE.pattern})((?:\s*+#\s*+(?:{_PIECE.pattern}))*+){_GAP}(,?)"
@@ -89,14 +89,15 @@ class Scanner:
         faults = []
         for limit in limits:
             fields, position = self._fields(body, limit)
-            if close := _CLOSE.match(self._text, position, limit):
-                spilled = _FIELD.match(self._text, close.end() + 1, limit)
-                if not (
-                    spilled and self._text[close.end()] == ","
-                ):  # else one brace too many closed it early
-                    return Block(kind, key, fields, start.start(), close.end())
+            close = _CLOSE.match(self._text, position, limit)
+            if close and not self._spills(close.end(), limits[0]):
+                return Block(kind, key, fields, start.start(), close.end())
             faults.append(position)
         return Block(kind, key, list(self._salvage(body, limits[0])), start.start(), limits[0], faults[0])
+
+    def _spills(self, position: int, limit: int) -> bool:
+        """Whether fields go on after the end, as they do when one brace too many has closed an entry early."""
+        return self._text.startswith(",", position) and bool(_FIELD.match(self._text, position + 1, limit))
 
     def _fields(self, position: int, limit: int) -> tuple[list[Field], int]:
         fields = []

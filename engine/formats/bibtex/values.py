@@ -56,13 +56,17 @@ def usual_separator(keyword_fields: Iterable[str]) -> str:
 
 def separator_of(latex: str, usual: str) -> str:
     """What separates the keywords in one field. Among semicolons, a lone comma is part of a heading."""
-    if len(split_outside_braces(latex, _SEPARATORS[";"])) > 1:
+    if len(split_keywords(latex, ";")) > 1:
         return ";"
-    commas = len(split_outside_braces(latex, _COMMA)) - 1
+    commas = len(split_keywords(latex, ",")) - 1
     if latex.strip().count("\n") > commas:  # EndNote writes one a line.
         return "\n"
     return "," if commas > 1 else usual
 
 
+def split_keywords(latex: str, separator: str) -> list[str]:
+    return split_outside_braces(latex, _SEPARATORS[separator])
+
+
 def read_keywords(latex: str, usual: str) -> list[str]:
-    return [to_text(word) for word in split_outside_braces(latex, _SEPARATORS[separator_of(latex, usual)])]
+    return [to_text(word) for word in split_keywords(latex, separator_of(latex, usual))]
