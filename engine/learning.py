@@ -1,25 +1,24 @@
 """Teaching the meta-learner from the click log."""
 
 from collections import deque
-from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
 from sidecite.engine.clicks import Outcome, read_outcomes
+from sidecite.engine.collection import Collection, list_collections, open_collection
+from sidecite.engine.progress import SILENT, Progress
 from sidecite.engine.records import Task
 from sidecite.engine.selection import SelectionSettings, Trials
 from sidecite.engine.selection.learned import forget_learned, learned_path, save_learned
+from sidecite.engine.selection.policy import Policy
 from sidecite.engine.selection.training import fit_policy
-
-if TYPE_CHECKING:
-    from sidecite.engine.collection import Collection
 
 MOST_REQUESTS = 20_000  # the newest of each task, which bounds time and memory
 DEPTH = 10  # the ranks that count, so that scrolling through a long list costs nothing
 
 
-def learn_from_clicks(collection: "Collection") -> list[Task]:
+def learn_from_clicks(collection: Collection) -> list[Task]:
     """Learn afresh from the whole log, and return the tasks in which clicks now steer `auto`.
 
     It takes up to a few seconds, so call it off the UI thread. Open collections follow by themselves.
@@ -31,13 +30,27 @@ def learn_from_clicks(collection: "Collection") -> list[Task]:
     return [task for task, outcomes in logged.items() if _learn(collection, task, outcomes)]
 
 
+def learn_from_imported(names: Iterable[str], progress: Progress = SILENT) -> list[str]:
+    """Learn for each of the collections that a log names, and say where `auto` now follows clicks."""
+    installed = {summary.name for summary in list_collections()}
+    sentences = []
+    for name in names:
+        if name not in installed:
+            progress.warn(f"No collection here is called {name!r}, so its clicks count only in reports.")
+            continue
+        progress.report(f"Learning from the clicks on {name}")
+        if tasks := learn_from_clicks(open_collection(name, progress)):
+            sentences.append(f"Clicks now steer auto for {' and '.join(tasks)} in {name}.")
+    return sentences
+
+
 def forget_clicks() -> None:
     """Put every collection back on the policy that it was built with."""
     forget_learned()
 
 
-def _learn(collection: "Collection", task: Task, outcomes: Sequence[Outcome]) -> bool:
-    prior = collection.selector(task).built.order
+def _learn(collection: Collection, task: Task, outcomes: Sequence[Outcome]) -> bool:
+    prior = Policy.from_arrays(collection.arrays(task, "selector")).order
     policy = fit_policy(_trials(prior, outcomes), SelectionSettings.load().learner)
     path = learned_path(collection.name, task)
     if policy.order == prior and not policy.challengers:

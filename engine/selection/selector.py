@@ -33,7 +33,7 @@ class Selector:
     """Follows the policy learned from clicks once there is one, and until then the collection's own."""
 
     def __init__(self, collection: str, task: Task, arrays: Arrays) -> None:
-        self.built = Policy.from_arrays(arrays)
+        self._built = Policy.from_arrays(arrays)
         self._path = learned_path(collection, task)
         self._learned: tuple[object, Policy | None] = (None, None)
 
@@ -52,5 +52,5 @@ class Selector:
             stamp = (status.st_ino, status.st_mtime_ns)
             if stamp != self._learned[0]:
                 self._learned = (stamp, load_learned(self._path))
-            return self._learned[1] or self.built
-        return self.built
+            return self._learned[1] or self._built
+        return self._built

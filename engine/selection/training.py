@@ -122,6 +122,7 @@ class _Evidence:
         weights /= weights.sum(axis=0)
         rewards = np.nan_to_num(self.rewards[rows][:, [column, other]])
         means = (weights * rewards).sum(axis=0)
-        # Deviations from the common mean keep a short run without any click from looking exact.
         error = np.linalg.norm(np.diff(weights * (rewards - means.mean())))
+        if not self.paired:  # A short run without a click has no spread of its own, yet proves little.
+            error = max(error, rewards[weights > 0].std() * np.linalg.norm(weights))
         return float((means[0] - means[1] - SURE * error) * len(rewards))
