@@ -48,7 +48,8 @@ def _row(record: bytes | Mapping[str, str]) -> Row:
     values: dict[str, Any] = _OBJECT.decode(record) if isinstance(record, bytes) else dict(record)
     if isinstance(features := values.get("features"), str):
         values["features"] = FEATURES.decode(features or "{}")
-    if float(str(values.get("format") or FORMAT).replace(",", ".")) > FORMAT:
+    version = str(values.get("format"))
+    if values.get("time") and version.isdecimal() and int(version) > FORMAT:  # A row of totals has no time.
         raise ValueError("it was exported by a newer Sidecite")
     try:
         row = msgspec.convert(values, Row, strict=False)
@@ -65,7 +66,7 @@ def _respelled(values: dict[str, Any]) -> dict[str, Any]:
     """The slow path, for cells that another program wrote in its own way."""
     cells = {name.lower(): value for name, value in values.items() if value not in (None, "")}
     if missing := [name for name in _REQUIRED if name not in cells]:
-        raise ValueError(f"it has no {missing[0]}, as a row of `sidecite clicks export` would")
+        raise ValueError(f"it has no {missing[0]}, which every row of an export has")
     for name in ("time", "updated"):
         cells[name] = _moment(name, str(cells[name]))
     for name in ("probability", "latency_ms"):

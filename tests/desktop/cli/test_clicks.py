@@ -5,7 +5,8 @@ import json
 import pytest
 
 from sidecite.engine.clicks import ClickSettings, latest_rows
-from sidecite.engine.selection.learned import learned_path
+from sidecite.engine.recommender import Recommender
+from sidecite.engine.records import Query, Task
 from tests.support.clicks import fill_log, row, rows, write_export
 
 
@@ -57,17 +58,22 @@ def test_an_empty_log_says_why_and_creates_nothing(sidecite, home):
 def test_imported_clicks_teach_the_meta_learner_and_erase_makes_it_forget(
     sidecite, small_collection, tmp_path
 ):
-    order = small_collection.selector("related").built.order
-    liked = rows("a", 600, 500, algorithm=order[-1], arm="random", probability=0.5)
-    ignored = rows("b", 600, 5, algorithm=order[0], arm="random", probability=0.5)
+    def chosen():
+        query = Query(title=next(iter(small_collection.works)).title)
+        return Recommender(small_collection).suggest(Task.RELATED, query, gate=False).choice.algorithm
+
+    usual = chosen()
+    other = "tfidf-title" if usual != "tfidf-title" else "mlt-title"
+    liked = rows("a", 600, 500, algorithm=other, arm="random", probability=0.5)
+    ignored = rows("b", 600, 5, algorithm=usual, arm="random", probability=0.5)
     path = write_export(tmp_path / "theirs.jsonl", [*liked, *ignored, row("c", collection="elsewhere")])
     result = sidecite("clicks", "import", path)
     assert result.out.startswith("Imported 1,201 new impressions; 0 updated, 0 already known.")
     assert "elsewhere" in result.err
-    assert learned_path("small", "related").exists()
+    assert chosen() == other
     assert sidecite("clicks", "erase").out == "Erased the click log.\n"
     assert latest_rows(1) == []
-    assert not learned_path("small", "related").exists()
+    assert chosen() == usual
 
 
 @pytest.mark.parametrize(

@@ -26,6 +26,7 @@ from sidecite.engine.clicks import (
     report_clicks,
 )
 from sidecite.engine.errors import InputError, StorageError
+from sidecite.engine.formats import table
 from tests.support.clicks import answer, fill_log, row, rows, write_export
 
 
@@ -140,6 +141,7 @@ def test_an_export_that_another_program_saved_again_reads_the_same(logged, tmp_p
         ({"features": "[" * 10**5}, "cannot be read"),
         ({"algorithm": None}, "has no algorithm"),
         ({"format": 2}, "newer Sidecite"),
+        ({"request": "Total", "time": "", "format": 5}, "has no time"),
     ],
 )
 def test_one_wrong_row_is_named_and_nothing_is_imported(tmp_path, wrong, message):
@@ -188,7 +190,9 @@ def test_a_failed_export_harms_nothing(logged, tmp_path, home):
 
 
 @pytest.mark.parametrize("format", FORMATS)
-def test_memory_does_not_grow_with_the_log(tmp_path, format):
+def test_memory_does_not_grow_with_the_log(tmp_path, format, monkeypatch):
+    monkeypatch.setattr(table, "LARGEST_SHEET", 0)  # A table this small would be read whole.
+
     def peak():
         tracemalloc.start()
         import_clicks([exported(tmp_path, format)])
