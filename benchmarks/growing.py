@@ -86,7 +86,7 @@ def by_default_build(works: Sequence[Work]) -> Ranker:
 
 def grow(entries: Sequence[Work], requests: int, path: Path) -> list[Work]:
     with closing(Harvest(path)) as harvest, closing(Client("", SILENT)) as client:
-        fetch(harvest, Origin.of_library(entries, requests=requests), client, SILENT)
+        fetch(harvest, Origin(tuple(entries), requests=requests), client, SILENT)
         return [work for work in harvest.records() if isinstance(work, Work)]
 
 

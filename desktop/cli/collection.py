@@ -1,33 +1,177 @@
 """`sidecite collection`: build, grow, inspect, share and remove collections."""
 
 import argparse
-from itertools import chain
+from collections.abc import Callable
 from pathlib import Path
 
-from sidecite.desktop.cli.terminal import TerminalProgress
+from sidecite.desktop import holdings
+from sidecite.desktop.cli.terminal import TerminalProgress, plain, positive, print_json, print_table, say
+from sidecite.engine import sources
+from sidecite.engine.collection import ALGORITHMS, check_name, export_collection, import_collection
+from sidecite.engine.errors import InputError
+from sidecite.engine.library import read_library
+
+Arguments = argparse.Namespace
+
+PREVIEW = 10  # lines of what will be sent, when it is about to be
+DRY_RUN = "list what would be sent and what it would cost, and send nothing"
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    build = parser.add_subparsers(required=True).add_parser("build")
-    build.add_argument("name")
-    build.add_argument("files", nargs="+", type=Path)
-    build.add_argument("--vocabulary", type=Path)
-    build.add_argument("--word-vectors", type=Path)
-    build.add_argument("--algorithm", action="append", default=[])
+    verbs = parser.add_subparsers(required=True, metavar="VERB")
+
+    def verb(name: str, act: Callable[[Arguments], None], text: str, *words: str) -> argparse.ArgumentParser:
+        added = verbs.add_parser(name, help=text, description=text)
+        added.set_defaults(act=act)
+        for word in words:
+            added.add_argument(word, metavar=word.upper(), type=Path if word == "file" else str)
+        return added
+
+    _configure_build(verb("build", _build, "build a collection from files, without any network", "name"))
+    _configure_grow(verb("grow", _grow, "fetch a field from OpenAlex and build it, or add to it", "name"))
+    update = verb("update", _update, "build a collection again from its sources, or resume it", "name")
+    manner = update.add_mutually_exclusive_group()
+    manner.add_argument("--offline", action="store_true", help="build from what has been fetched so far")
+    manner.add_argument("--dry-run", action="store_true", help=DRY_RUN)
+    for printer in (
+        verb("list", _list, "list the collections"),
+        verb("show", _show, "show a collection's size, algorithms and measured quality", "name"),
+    ):
+        printer.add_argument("--format", choices=("table", "jsonl"), default="table")
+    verb("rename", _rename, "give a collection another name", "name", "new_name")
+    verb("remove", _remove, "delete a collection", "name")
+    verb("export", _export, "write a collection to one file that others can import", "name", "file")
+    importer = verb("import", _import, "add an exported collection", "file")
+    importer.add_argument("--name", help="instead of the name that it had")
 
 
-def run(arguments: argparse.Namespace) -> None:
-    from sidecite.engine.collection import build_collection
-    from sidecite.engine.sources import read_sources
-    from sidecite.engine.vocabulary import read_vocabulary
-
-    progress = TerminalProgress()
-    concepts = read_vocabulary(arguments.vocabulary, progress) if arguments.vocabulary else ()
-    records = chain(concepts, read_sources(arguments.files, progress))
-    build_collection(
-        arguments.name,
-        records,
-        algorithms=[name for name in arguments.algorithm if name != "auto"],
-        word_vectors=arguments.word_vectors,
-        progress=progress,
+def _configure_build(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("files", metavar="FILE", nargs="+", type=Path, help="records in any mix of formats")
+    parser.add_argument("--vocabulary", metavar="FILE", type=Path, help="subjects, as SKOS or Annif TSV")
+    parser.add_argument("--word-vectors", metavar="FILE", type=Path, help="pretrained, in word2vec format")
+    parser.add_argument(
+        "--algorithm",
+        metavar="NAME",
+        action="append",
+        default=[],
+        help=f"build this one too; may be repeated ({', '.join(ALGORITHMS)})",
     )
+
+
+def _configure_grow(parser: argparse.ArgumentParser) -> None:
+    start = parser.add_mutually_exclusive_group(required=True)
+    start.add_argument("--from", dest="bibliography", metavar="BIBLIOGRAPHY", type=Path, help="your library")
+    start.add_argument("--search", metavar="TEXT", help="a topic")
+    parser.add_argument(
+        "--requests",
+        metavar="N",
+        type=positive,
+        default=sources.REQUESTS,
+        help="the most requests to make, each for up to 100 works (default: %(default)s)",
+    )
+    parser.add_argument("--dry-run", action="store_true", help=DRY_RUN)
+    parser.epilog = "A key is optional: put it in the environment variable OPENALEX_API_KEY."
+
+
+def run(arguments: Arguments) -> None:
+    arguments.act(arguments)
+
+
+def _build(arguments: Arguments) -> None:
+    summary = sources.build_from_files(
+        arguments.name,
+        arguments.files,
+        TerminalProgress(),
+        vocabulary=arguments.vocabulary,
+        algorithms=arguments.algorithm,
+        word_vectors=arguments.word_vectors,
+    )
+    print(holdings.announcement(summary))
+
+
+def _grow(arguments: Arguments) -> None:
+    check_name(arguments.name)
+    if arguments.bibliography:
+        library = read_library(arguments.bibliography)
+        for problem in library.problems:
+            say(f"warning: {library.name}, {problem}")
+        origin = sources.Origin.of_library(library, arguments.requests)
+    else:
+        origin = sources.Origin.of_topic(arguments.search, arguments.requests)
+    _disclose_and_grow(arguments, origin)
+
+
+def _update(arguments: Arguments) -> None:
+    if not arguments.offline and (origin := sources.current_origin(arguments.name)):
+        _disclose_and_grow(arguments, origin)
+    elif arguments.dry_run:
+        print(f"“{_holding(arguments.name).name}” was not grown from OpenAlex, so an update sends nothing.")
+    else:
+        print(holdings.announcement(sources.rebuild_collection(arguments.name, TerminalProgress())))
+
+
+def _disclose_and_grow(arguments: Arguments, origin: sources.Origin) -> None:
+    key = sources.configured_key()
+    what, cost, items = sources.disclose(origin, keyed=bool(key))
+    if len(items) > PREVIEW and not arguments.dry_run:
+        items = [*items[:PREVIEW], f"and {len(items) - PREVIEW:,} more, which --dry-run lists"]
+    lines = [what, *(f"  {item}" for item in items), cost]
+    if arguments.dry_run:
+        print(*map(plain, lines), sep="\n")
+        return
+    for line in lines:
+        say(line)
+    print(holdings.announcement(sources.grow_collection(arguments.name, origin, TerminalProgress(), key=key)))
+
+
+def _list(arguments: Arguments) -> None:
+    found = sources.list_holdings(TerminalProgress())
+    if arguments.format == "jsonl":
+        for holding in found:
+            print_json(holding.summary)
+        return
+    rows = []
+    for holding in found:
+        summary = holding.summary
+        sizes = (f"{size:,}" for size in (summary.records, summary.cited_only, summary.concepts))
+        rows.append((holding.name, *sizes, holdings.years(summary), holdings.state(holding)))
+    print_table(("Name", "Records", "Cited only", "Subjects", "Years", "State"), rows)
+
+
+def _show(arguments: Arguments) -> None:
+    holding = _holding(arguments.name)
+    if arguments.format == "jsonl":
+        print_json(holding.summary)
+        return
+    print_table(("Name", holding.name), holdings.facts(holding))
+    for title, header, rows in holdings.measurements(holding.summary):
+        print(f"\n{title}")
+        print_table(header, rows)
+    if holding.built and not holding.summary.quality:
+        print(f"\n{holdings.UNMEASURED}")
+
+
+def _holding(name: str) -> sources.Holding:
+    found = {holding.name: holding for holding in sources.list_holdings(TerminalProgress())}
+    if name not in found:
+        raise InputError(f"There is no collection called {name!r}; `sidecite collection list` names them.")
+    return found[name]
+
+
+def _rename(arguments: Arguments) -> None:
+    sources.rename_holding(arguments.name, arguments.new_name)
+    print(f"Renamed “{arguments.name}” to “{arguments.new_name}”.")
+
+
+def _remove(arguments: Arguments) -> None:
+    sources.remove_holding(arguments.name)
+    print(f"Removed “{arguments.name}”.")
+
+
+def _export(arguments: Arguments) -> None:
+    export_collection(arguments.name, arguments.file, TerminalProgress())
+    print(f"Exported “{arguments.name}”.")
+
+
+def _import(arguments: Arguments) -> None:
+    print(holdings.announcement(import_collection(arguments.file, arguments.name, TerminalProgress())))

@@ -3,8 +3,7 @@
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from sidecite.engine.formats.registry import detect, read_records
-from sidecite.engine.formats.streams import HEAD, opened
+from sidecite.engine.formats import format_of, read_records
 from sidecite.engine.progress import SILENT, Progress
 from sidecite.engine.records import Concept, Work
 from sidecite.engine.sources.merging import Source, merge
@@ -21,5 +20,4 @@ def file_sources(paths: Sequence[Path], progress: Progress) -> list[Source]:
 
 
 def _is_work_format(path: Path) -> bool:
-    with opened(path) as file:
-        return detect(file.peek(HEAD)) == "works"
+    return not path.is_dir() and format_of(path) == "works"

@@ -23,7 +23,7 @@ PATIENCE = 3.0  # seconds that a cancelled job has to tidy up
 
 
 def run_apart(job: Callable[[Progress], T], progress: Progress) -> T:
-    """Wait for `job`, which must be picklable, as if it ran here: its reports, warnings and errors come back."""
+    """Wait for a picklable job as if it ran here: its reports, warnings and errors come back."""
     spawning = multiprocessing.get_context("spawn")
     ours, theirs = spawning.Pipe()
     # Not a daemon, since those may not start processes of their own, as a build does.
@@ -45,7 +45,9 @@ def _relay(pipe: "Pipe", progress: Progress) -> Any:
     while True:
         progress.report(*latest)
         try:
-            kind, value = pipe.recv() if pipe.poll(INTERVAL) else ("report", latest)
+            if not pipe.poll(INTERVAL):
+                continue
+            kind, value = pipe.recv()
         except (EOFError, OSError) as error:
             raise SideciteError("The work stopped unexpectedly; memory may have run out.") from error
         match kind:

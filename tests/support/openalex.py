@@ -57,7 +57,7 @@ def record(number, title, year=2020, references=(), doi=None, authors=("Ada Ston
 
 
 def field(classics=60, papers=400, seed=0):
-    """A small literature on three themes. Work n has the DOI 10.5555/n; those up to `classics` cite nothing."""
+    """A small literature on three themes. Work n has the DOI 10.5555/n; the classics cite nothing."""
     generator = random.Random(seed)
     themes = [
         "glacier moraine till erosion meltwater drumlin fjord cirque",

@@ -51,7 +51,7 @@ class Page(msgspec.Struct):
     results: list[Record]
 
     def onward(self, read: int) -> str | None:
-        """The next cursor after `read` results. The service gives one even when only an empty page is left."""
+        """The next cursor after `read` results. The service gives one even when nothing is left."""
         more = self.results and (self.meta.count is None or read < self.meta.count)
         return self.meta.next_cursor if more else None
 

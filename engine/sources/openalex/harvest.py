@@ -106,7 +106,7 @@ class Harvest:
         return [redirected(self.held[id].work) for id in sorted(self.held) if not moved.get(id)]
 
     def records(self) -> list[Work | Concept]:
-        """What a collection is built from. A reference to a bare id could never be shown, so it is dropped."""
+        """What a collection is built from. A reference to a bare id cannot be shown, so it is dropped."""
         works = [work for work in self.works() if work.title or work.doi]
         ids = {work.id for work in works}
         works = [replace(work, references=tuple(filter(ids.__contains__, work.references))) for work in works]

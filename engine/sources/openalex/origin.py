@@ -1,13 +1,13 @@
 """What a collection grows from, what of it is sent, and what that may cost."""
 
 import re
-from collections.abc import Iterable
 from hashlib import sha256
 from typing import NamedTuple, Self
 
 import msgspec
 
 from sidecite.engine.errors import InputError
+from sidecite.engine.library import Library
 from sidecite.engine.records import Work
 from sidecite.engine.sources.openalex.client import LIST_CREDITS, PAGE, SEARCH_CREDITS, address
 from sidecite.engine.text import counted
@@ -31,16 +31,16 @@ class Origin(msgspec.Struct, frozen=True, omit_defaults=True):
     requests: int = REQUESTS
 
     @classmethod
-    def of_library(cls, works: Iterable[Work], bibliography: str = "", requests: int = REQUESTS) -> Self:
+    def of_library(cls, library: Library, requests: int = REQUESTS) -> Self:
         """Keep only what it takes to recognise each entry."""
         entries = tuple(
             Work("", w.title, authors=w.authors[:3], year=w.year, doi=w.doi, pmid=w.pmid, arxiv=w.arxiv)
-            for w in works
+            for w in (entry.work for entry in library.entries)
             if identifier(w) or title_words(w)
         )
         if not entries:
             raise InputError("No entry of the library has a title, DOI, PMID or arXiv id to look up.")
-        return cls(entries, bibliography, requests=_checked(requests))
+        return cls(entries, str(library.path.absolute()) if library.path else "", requests=_checked(requests))
 
     @classmethod
     def of_topic(cls, text: str, requests: int = REQUESTS) -> Self:
@@ -58,7 +58,7 @@ class Origin(msgspec.Struct, frozen=True, omit_defaults=True):
         return TOPIC_PAGES if self.topic else min(titled, self.requests // 5)
 
     def digest(self) -> str:
-        return sha256(msgspec.json.encode(self)).hexdigest()
+        return sha256(repr(self).encode()).hexdigest()
 
 
 def _checked(requests: int) -> int:

@@ -1,4 +1,4 @@
-"""What to fetch next. Each stage looks at what is held, and plans steps that fit its allowance of requests."""
+"""What to fetch next. From what is held, each stage plans steps within its allowance of requests."""
 
 import math
 import re

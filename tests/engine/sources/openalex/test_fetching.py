@@ -4,6 +4,7 @@ from contextlib import closing
 import pytest
 
 from sidecite.engine.errors import CancelledError, InputError, StorageError
+from sidecite.engine.library import Entry, make_library
 from sidecite.engine.progress import SILENT, Progress
 from sidecite.engine.records import Work
 from sidecite.engine.sources.openalex.client import BudgetError, Client, ServiceError
@@ -15,7 +16,8 @@ from tests.support.openalex import Reply, record
 
 
 def library(*numbers, others=(), requests=300):
-    return Origin.of_library([*(Work("", doi=f"10.5555/{n}") for n in numbers), *others], requests=requests)
+    works = [*(Work("", doi=f"10.5555/{n}") for n in numbers), *others]
+    return Origin.of_library(make_library("Mine", None, [Entry("", work) for work in works], ""), requests)
 
 
 def grow(path, origin, progress=SILENT):
@@ -157,7 +159,7 @@ class Slow(Progress):
 
 client = Client("", Slow())
 ready()
-origin = Origin.of_library([Work("", doi="10.5555/3"), Work("", doi="10.5555/6")])
+origin = Origin((Work("", doi="10.5555/3"), Work("", doi="10.5555/6")))
 fetch(Harvest(pathlib.Path(sys.argv[1])), origin, client, Slow())
 """
     kill_after(delay, script, path)

@@ -1,0 +1,79 @@
+"""Listing, renaming and removing collections together with what they were made from."""
+
+import shutil
+from pathlib import Path
+from typing import NamedTuple
+
+from sidecite.engine.collection import Summary, list_collections, remove_collection, rename_collection
+from sidecite.engine.errors import InputError, StorageError
+from sidecite.engine.library import read_library
+from sidecite.engine.progress import SILENT, Progress
+from sidecite.engine.sources.openalex.origin import Origin
+from sidecite.engine.sources.recipe import Recipe, claimed, folder_of, read_recipe, recipe_names
+
+
+class Holding(NamedTuple):
+    """A collection, or a download that has not become one yet."""
+
+    summary: Summary
+    recipe: Recipe
+
+    @property
+    def name(self) -> str:
+        return self.summary.name
+
+    @property
+    def built(self) -> bool:
+        return self.summary.records > 0
+
+
+def list_holdings(progress: Progress = SILENT) -> list[Holding]:
+    summaries = {summary.name: summary for summary in list_collections(progress)}
+    holdings = []
+    for name in dict.fromkeys([*summaries, *recipe_names()]):
+        try:
+            recipe = read_recipe(name)
+        except StorageError as error:
+            progress.warn(str(error))
+            recipe = Recipe()
+        if name in summaries or recipe.unfinished:
+            holdings.append(Holding(summaries.get(name, Summary(name)), recipe))
+    return holdings
+
+
+def current_origin(name: str) -> Origin | None:
+    """What an update would grow from: the topic, or the library as its file is now. None if never grown."""
+    origin = read_recipe(name).origin
+    if origin and origin.bibliography and Path(origin.bibliography).is_file():
+        return Origin.of_library(read_library(Path(origin.bibliography)), origin.requests)
+    return origin
+
+
+def rename_holding(old: str, new: str) -> None:
+    from sidecite.engine.labelling import move_decisions
+
+    if old == new:
+        rename_collection(old, new)  # which only checks that there is one
+        return
+    with claimed(old), claimed(new):
+        if any(holding.name == new for holding in list_holdings()):
+            raise InputError(f"There is already a collection called {new!r}.")
+        if not _is_only_download(old):
+            rename_collection(old, new)
+        if folder_of(old).exists():
+            shutil.rmtree(folder_of(new), ignore_errors=True)
+            folder_of(old).rename(folder_of(new))
+    move_decisions(old, new)
+
+
+def remove_holding(name: str) -> None:
+    """The user's files and labelling decisions stay."""
+    with claimed(name):
+        if not _is_only_download(name):
+            remove_collection(name)
+        if folder_of(name).exists():
+            shutil.rmtree(folder_of(name))
+
+
+def _is_only_download(name: str) -> bool:
+    return any(holding.name == name and not holding.built for holding in list_holdings())

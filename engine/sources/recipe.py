@@ -1,0 +1,78 @@
+"""What each collection was made from, so that it can be updated. None of it goes into an export."""
+
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import msgspec
+
+from sidecite.engine.collection import check_name
+from sidecite.engine.database import refuse_newer
+from sidecite.engine.errors import InputError, StorageError
+from sidecite.engine.files import make_folder, write_bytes
+from sidecite.engine.home import home
+from sidecite.engine.sources.openalex.origin import Origin
+
+FORMAT = 1
+RECIPE = "recipe.json"
+HARVEST = "openalex.sqlite"
+
+
+class Recipe(msgspec.Struct, frozen=True):
+    """Paths are absolute, and empty where there is none."""
+
+    files: tuple[str, ...] = ()
+    vocabulary: str = ""
+    word_vectors: str = ""
+    origin: Origin | None = None
+    unfinished: bool = False  # a download, or the build after it, was interrupted
+    format: int = FORMAT
+
+
+def _root() -> Path:
+    return home() / "sources"
+
+
+def folder_of(name: str) -> Path:
+    check_name(name)
+    return _root() / name
+
+
+def read_recipe(name: str) -> Recipe:
+    """An empty recipe for a collection that was imported."""
+    path = folder_of(name) / RECIPE
+    try:
+        # Unlike msgspec, json carries file names that are not valid Unicode.
+        stored = json.loads(path.read_bytes())
+        refuse_newer(path, stored["format"], FORMAT)
+        return msgspec.convert(stored, Recipe)
+    except (FileNotFoundError, NotADirectoryError):
+        return Recipe()
+    except (OSError, ValueError, LookupError, TypeError, msgspec.ValidationError) as error:
+        raise StorageError(
+            f"Cannot read {path}; delete it, and build or grow the collection again."
+        ) from error
+
+
+def write_recipe(name: str, recipe: Recipe) -> None:
+    write_bytes(make_folder(folder_of(name)) / RECIPE, json.dumps(msgspec.to_builtins(recipe)).encode())
+
+
+def recipe_names() -> list[str]:
+    return sorted(path.parent.name for path in _root().glob(f"*/{RECIPE}"))
+
+
+@contextmanager
+def claimed(name: str) -> Iterator[None]:
+    """Be the only one to download, build, rename or remove under this name."""
+    from filelock import FileLock, Timeout
+
+    folder = folder_of(name)
+    try:
+        with FileLock(make_folder(_root() / ".locks") / name, timeout=0):
+            yield
+    except Timeout as error:
+        raise InputError(f"The collection {name!r} is being built; wait for that, or cancel it.") from error
+    except OSError as error:
+        raise StorageError(f"Cannot change {folder}: {error.strerror}.") from error

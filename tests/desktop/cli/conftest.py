@@ -1,0 +1,1 @@
+from tests.support.openalex import openalex  # noqa: F401
