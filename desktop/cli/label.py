@@ -70,7 +70,7 @@ def _write(arguments: argparse.Namespace) -> None:
         with closing(labelling.Session(batch, assistant, ClickLog(), progress, read_only=True)) as session:
             if not session.decisions:
                 raise InputError(
-                    f"Nothing in {batch} has been labelled with {name}; label it first, or give --accept-above."
+                    f"Nothing in {batch} is labelled with {name}; label it first, or give --accept-above."
                 )
             report = labelling.export(session, output, layout, progress)
     for problem in report.problems:

@@ -155,7 +155,7 @@ class LabellingView(QWidget):
         self._enable()
         self.bench.setFocus()
         if session.problems:
-            text = f"{counted(len(session.problems), 'record')} cannot be labelled, and will be exported unchanged."
+            text = f"{counted(len(session.problems), 'record')} cannot be labelled and will be left as is."
             self._report(text, session.problems)
         self._open_next()
 

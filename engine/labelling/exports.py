@@ -7,12 +7,13 @@ from dataclasses import dataclass, field
 from datetime import date
 from enum import StrEnum
 from pathlib import Path
+from typing import BinaryIO
 
 from sidecite.engine.errors import InputError
 from sidecite.engine.files import replacing
-from sidecite.engine.formats import format_csv
 from sidecite.engine.formats.annif import format_line, format_uris
 from sidecite.engine.formats.marc import RecordError
+from sidecite.engine.formats.table import format_csv, guard
 from sidecite.engine.labelling.assistant import Assistant
 from sidecite.engine.labelling.batches import Change, Piece, Purpose, read_pieces
 from sidecite.engine.labelling.batches.marc import heading_field
@@ -112,6 +113,10 @@ def clipboard_text(session: Session, *, as_marc: bool = False) -> str:
     )
 
 
+def _packing(file: BinaryIO, output: Path) -> "gzip.GzipFile | nullcontext[BinaryIO]":
+    return gzip.GzipFile("", "wb", fileobj=file) if output.suffix == ".gz" else nullcontext(file)
+
+
 class _Writer:
     def __init__(self, terms: Terms, decide: Callable[[Item], Decision], purpose: Purpose) -> None:
         self.report = Report()
@@ -128,11 +133,8 @@ class _Writer:
         purpose = self._purpose if layout is Layout.SAME else Purpose.READ
         pieces = with_items(read_pieces(path, progress, purpose), path, self.report.problems)
         chunks = {Layout.SAME: self._same, Layout.ANNIF: self._annif, Layout.CSV: self._csv}[layout](pieces)
-        with replacing(output) as file:
-            with (
-                gzip.GzipFile("", "wb", fileobj=file) if output.suffix == ".gz" else nullcontext(file) as out
-            ):
-                out.writelines(chunks)
+        with replacing(output) as file, _packing(file, output) as out:
+            out.writelines(chunks)
         return self.report
 
     def _same(self, pieces: Pieces) -> Iterator[bytes]:
@@ -178,7 +180,7 @@ class _Writer:
         for item in (item for _, item in pieces if item):
             decision = self._decision(item)
             self._count(decision)
-            yield format_csv(self._row(item, decision), []).encode()
+            yield format_csv(list(map(guard, self._row(item, decision))), []).encode()
 
     def _row(self, item: Item, decision: Decision) -> list[str]:
         work, labels = item.decided(decision, self._terms), self._terms.assigned(item.headings, decision)

@@ -1,13 +1,19 @@
 """Labels in CSV and TSV. Only the cells that hold labels are rewritten."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterator
 from itertools import islice, pairwise
 
 from sidecite.engine.formats import annif, sheets
-from sidecite.engine.formats.table import _FORMULA, column_name, parse_table
-from sidecite.engine.formats.table import _find_header as find_header
-from sidecite.engine.formats.table import _rows as split_rows
+from sidecite.engine.formats.streams import HEAD
+from sidecite.engine.formats.table import (
+    column_name,
+    find_header,
+    guard,
+    parse_table,
+    split_lines,
+    split_rows,
+)
 from sidecite.engine.labelling.batches.pieces import Change, Piece, Purpose
 from sidecite.engine.labelling.batches.text import Part, Text, content_of
 from sidecite.engine.labelling.settings import is_uri
@@ -18,7 +24,7 @@ _ANNIF_COLUMNS = ("text", _URIS)
 
 
 def sheet_pieces(source: Text, purpose: Purpose) -> Iterator[Piece]:
-    table = _Table(source, [column for columns in sheets._COLUMNS.values() for column in columns], purpose)
+    table = _Table(source, [column for columns in sheets.COLUMNS.values() for column in columns], purpose)
     return table.pieces({entry.line: content_of(entry) for entry in sheets.parse(source.text, source.name)})
 
 
@@ -44,20 +50,26 @@ def _relabel_uris(cell: str, change: Change) -> str:
 class _Table:
     """A table that is written out gains a column for labels if it has none, and one for unchecked labels."""
 
-    def __init__(self, source: Text, known: Iterable[str], purpose: Purpose) -> None:
+    def __init__(self, source: Text, known: Collection[str], purpose: Purpose) -> None:
         self._source = source
-        self._separator, above = find_header(source.text, set(known), source.name)
-        rows = islice(split_rows(source.text, self._separator, source.name), above, None)
+        self._separator, above = find_header(source.text[:HEAD], known, source.name)
+        rows = islice(
+            split_rows(split_lines(source.text, self._separator), self._separator, source.name), above, None
+        )
         line, headings = next(rows)
         widths = {line: len(headings)} | {line: len(cells) for line, cells in rows}
         self._lines = list(widths)
         self._columns = [*map(column_name, headings), *[""] * (max(widths.values()) - len(headings))]
-        has_labels = any(name in self._columns for name in (*sheets._KEYWORDS, _URIS))
+        has_labels = any(name in self._columns for name in (*sheets.KEYWORDS, _URIS))
         self._new = [] if has_labels or purpose is Purpose.READ else [_LABELS]
         if purpose is Purpose.UNATTENDED and _MACHINE not in self._columns:
             self._new.append(_MACHINE)
         self._columns += self._new
-        self._target = next((name for name in sheets._KEYWORDS if name in self._columns), "")
+        # A lone column shows no separator, and its cells may hold bare commas.
+        self._needs_commas = max(widths.values()) == 1 and bool(self._new) and ".csv" in source.name.lower()
+        if self._needs_commas:
+            self._separator = ","
+        self._target = next((name for name in sheets.KEYWORDS if name in self._columns), "")
         quoted = r'"(?:[^"\t]|"")*+"(?![^\t])' if self._separator == "\t" else r' *"(?:[^"]|"")*+"?'
         self._cell = re.compile(f"(?:{quoted})?[^{self._separator}]*")
 
@@ -70,12 +82,15 @@ class _Table:
         starts = [self._source.line_starts[line - 1] for line in self._lines]
         for line, (start, end) in zip(self._lines, pairwise([*starts, len(text)]), strict=True):
             row = text[start:end].rstrip("\r\n")
-            extra = ""
-            if self._new and row.strip():
-                names = self._new if line == self._lines[0] else [""] * len(self._new)
-                padding = [""] * (len(self._columns) - len(self._new) - len(self._cells(row)))
-                extra = self._separator.join(["", *padding, *names])
-            yield Part(start, start + len(row), contents.get(line, ""), extra)
+            widened = (
+                self._widened(row, is_header=line == self._lines[0]) if self._new and row.strip() else row
+            )
+            yield Part(start, start + len(row), contents.get(line, ""), widened)
+
+    def _widened(self, row: str, *, is_header: bool) -> str:
+        cells = [self._quoted(_unquoted(row))] if self._needs_commas else self._cells(row)
+        cells += [""] * (len(self._columns) - len(self._new) - len(cells))
+        return self._separator.join([*cells, *(name if is_header else "" for name in self._new)])
 
     def _relabel(self, row: str, change: Change) -> str:
         cells = self._cells(row)
@@ -91,7 +106,7 @@ class _Table:
             return _relabel_uris(cell, change)
         if column == self._target or (column == _MACHINE and change.automatic):
             return change.applied(cell, add=change.labels)
-        return change.applied(cell) if column in (*sheets._KEYWORDS, *sheets._MACHINE_KEYWORDS) else cell
+        return change.applied(cell) if column in (*sheets.KEYWORDS, *sheets._MACHINE_KEYWORDS) else cell
 
     def _cells(self, row: str) -> list[str]:
         """Each cell's text, quotes and all."""
@@ -102,7 +117,7 @@ class _Table:
         return cells
 
     def _quoted(self, text: str) -> str:
-        text = f"'{text}" if _FORMULA.match(text) else text
+        text = guard(text)
         return '"' + text.replace('"', '""') + '"' if re.search('[",;|\t\r\n]', text) else text
 
 

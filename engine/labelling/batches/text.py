@@ -27,7 +27,7 @@ class Part(NamedTuple):
     start: int
     end: int
     content: Work | str
-    extra: str = ""  # written after it whether or not it changes: the cells of new columns
+    written: str = ""  # its text in an export, where that differs even without a change
 
 
 class Text:
@@ -35,7 +35,7 @@ class Text:
         self.name = name
         self.text, encoding = decode(data, name)
         self._mark = next(filter(data.startswith, _MARKS), b"")
-        self._encoding = _MARKS.get(self._mark, encoding)
+        self.encoding = _MARKS.get(self._mark, encoding)
 
     @cached_property
     def line_starts(self) -> list[int]:
@@ -58,9 +58,9 @@ class Text:
 
         yield Piece(self._mark)
         done = 0
-        for start, end, content, extra in parts:
+        for start, end, content, written in parts:
             yield Piece(self.encode(self.text[done:start]))
-            text, done = self.text[start:end] + extra, end
+            text, done = written or self.text[start:end], end
             if isinstance(content, str):
                 yield Piece(self.encode(text), problem=content)
             else:
@@ -69,7 +69,7 @@ class Text:
 
     def encode(self, text: str) -> bytes:
         try:
-            return text.encode(self._encoding)
+            return text.encode(self.encoding)
         except UnicodeEncodeError as error:
             raise RecordError(
                 f"needs “{text[error.start]}”, which the file's encoding lacks (save the batch as UTF-8)"
