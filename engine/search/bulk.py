@@ -100,7 +100,9 @@ def _invert(numbered: Numbered) -> Iterator[Postings]:
 
 def _group(works: Array, positions: Array, bounds: Array, lengths: Array) -> Iterator[Postings]:
     """Merge occurrences into postings, for the terms that lie between successive `bounds`."""
-    edges = np.union1d(bounds, np.flatnonzero(np.diff(works)) + 1)
+    changes = np.diff(works, prepend=-1, append=-1) != 0
+    changes[bounds] = True
+    edges = np.flatnonzero(changes)
     characters = positions.astype("<u4").tobytes().decode("utf-32-le")
     places = [characters[start:end] for start, end in pairwise(edges.tolist())]
     holders = works[edges[:-1]]

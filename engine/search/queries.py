@@ -12,6 +12,7 @@ from sidecite.engine.errors import InputError
 
 LONGEST_QUERY = 1000  # characters
 MOST_BRACKETS = 20
+SHORTEST_PREFIX = 3  # letters; fewer would read much of the index, and are taken as a whole word
 _SHORTEST_STEM = 5
 _FIELD = re.compile(r"\b(abstract|author|citation|title|venue|year)s?: *", re.IGNORECASE)
 _YEARS = {
@@ -87,4 +88,6 @@ def _tidy(text: str) -> str:
 
 
 def _with_stems(part: Any) -> Any:
-    return _StemPrefix(part.fieldname, part.text) if isinstance(part, query.Prefix) else part
+    if not isinstance(part, query.Prefix):
+        return part
+    return (_StemPrefix if len(part.text) >= SHORTEST_PREFIX else query.Term)(part.fieldname, part.text)

@@ -102,7 +102,7 @@ class _Evidence:
     def _comparable(self, column: int, other: int) -> Array:
         """The requests that both could answer. A log does not say, so it is judged by what they held."""
         if self.paired:
-            return self.seen[:, column] & self.seen[:, other]
+            return np.asarray(self.seen[:, column] & self.seen[:, other])
         shared = np.intersect1d(self._kinds[self.seen[:, column]], self._kinds[self.seen[:, other]])
         return np.isin(self._kinds, shared)
 

@@ -59,6 +59,8 @@ def box(tmp_path_factory):
         ("tree NOT oak", {1}),
         ("tree AND (barrel OR tell)", {1, 2}),
         ("Barr*", {2}),
+        ("Bo*", {2}),
+        ("Ba*", set()),
         ("visualiz*", {0, 2}),
         ("zebra", set()),
         ("", set()),
