@@ -33,11 +33,13 @@ def read_bytes(path: Path, limit: int = LARGEST_FILE) -> bytes:
         raise InputError(f"Cannot read {path}: {error.strerror}.") from error
 
 
-def decode(data: bytes, name: object) -> Decoded:
+def decode(data: bytes, name: object, encodings: list[str] = ENCODINGS) -> Decoded:
     """Turn bytes into text; `name` is the file to blame if they are not text."""
     from charset_normalizer import from_bytes
 
-    best = from_bytes(data, cp_isolation=ENCODINGS).best()
+    readings = from_bytes(data, cp_isolation=encodings, preemptive_behaviour=False)
+    # Its own ranking takes a lone Greek letter for two signs of cp1252, but valid UTF-8 is never an accident.
+    best = min(readings, key=lambda reading: reading.encoding != "utf_8", default=None)
     if best is None:
         raise InputError(f"{name} is not a text file; save it as UTF-8.")
     return Decoded(str(best), best.encoding)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from sidecite.engine.formats.fields import find_year, page_range, person, tidy, work_id
+from sidecite.engine.formats.fields import find_year, page_range, person, split_list, tidy, work_id
 from sidecite.engine.formats.identifiers import find_identifiers
 from sidecite.engine.records import Work
 
@@ -69,11 +69,11 @@ def parse_citation(citation: str) -> Work:
     """What a citation string says, in the styles of Web of Science, Scopus, PubMed and APA. It gets no id."""
     text = citation[:LONGEST_CITATION]
     doi, pmid, arxiv = find_identifiers(text)
-    work = _web_of_science(text) or _prose(text)
+    work = read_web_of_science(text) or _prose(text)
     return replace(work, citation=citation, doi=doi, pmid=pmid, arxiv=arxiv)
 
 
-def _web_of_science(text: str) -> Work | None:
+def read_web_of_science(text: str) -> Work | None:
     found = _WOS.fullmatch(text)
     if not found:
         return None
@@ -89,13 +89,22 @@ def _web_of_science(text: str) -> Work | None:
     )
 
 
-def leading_authors(text: str) -> tuple[list[str], str]:
+def _leading_authors(text: str) -> tuple[list[str], str]:
     """The names with initials at the start of a text, and the rest of it."""
     names, position = [], 0
     while found := _AUTHOR.match(text, position):
         names.append(found[1])
         position = found.end()
     return names, text[position:]
+
+
+def read_authors(text: str) -> list[str]:
+    """A list of names with semicolons or "and" between them or, if they have initials, commas."""
+    text = re.sub(r" \(\d+\)", "", text)  # Scopus's author ids
+    if ";" in text:
+        return [person(name) for name in split_list(text)]
+    names, rest = _leading_authors(f"{text}, ")
+    return [person(name) for name in (text.split(" and ") if rest.strip(" .,") else names)]
 
 
 def read_source(text: str) -> tuple[str, str, str, str]:
@@ -108,7 +117,7 @@ def read_source(text: str) -> tuple[str, str, str, str]:
 
 
 def _prose(text: str) -> Work:
-    names, rest = leading_authors(text)
+    names, rest = _leading_authors(text)
     title, source = "", ("", "", "", "")
     dated = _BRACKETED_YEAR.search(rest)
     year = int(dated[1]) if dated else find_year(rest)

@@ -12,6 +12,7 @@ _YEAR = re.compile(r"(?<!\d)(?:1\d|20)\d\d(?=(?:[01]\d[0-3]\d)?(?!\d))")
 _TAG = re.compile(
     r"</?(?:i|b|u|em|strong|su[bp]|inf|scp?|span|italic|bold|p|(?:jats|mml):\w+)(?: [^<>]*)?/?>"
 )
+_CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 _ENTITY = re.compile(r"&#?\w{1,8};")
 _INITIALS_LAST = re.compile(r"(.*[^\s.]) ((?:[^\W\d_]\.[ -]?){1,5}|[A-Z]{1,3})( Jr\.?| I{2,3})?")
 _LONGEST_NAME = 200
@@ -23,6 +24,8 @@ def tidy(text: str) -> str:
         text = _ENTITY.sub(lambda entity: unescape(entity[0]), text)
     if "<" in text:
         text = _TAG.sub("", text)
+    if not text.isprintable():
+        text = _CONTROLS.sub(" ", text)
     return " ".join(text.split())
 
 

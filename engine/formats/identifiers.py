@@ -4,9 +4,11 @@ import re
 from typing import NamedTuple
 from urllib.parse import unquote
 
-# Old Wiley DOIs hold angle brackets and semicolons, which end any other DOI.
 _DOI = re.compile(
-    r"(?<![\d.])10\.\d{4,9}/(?:[^\s<>]{1,80}<[^\s<>]{1,40}>[\d.]+co;2-[\w#]|[^\s\"<>{}|;]{1,300})",
+    # A prefix of under four digits is taken only where it is plainly meant for a DOI.
+    r"10\.(?:(?<!\d10\.)\d{4,9}|(?:(?<=\A10\.)|(?<=doi[: ]10\.)|(?<=doi\.org/10\.))\d{1,3})(?:\.\d+){0,2}/"
+    # Old Wiley DOIs hold angle brackets and semicolons, which end any other DOI.
+    r"(?:[^\s<>]{1,80}<[^\s<>]{1,40}>[\d.]+co;2-[\w#]|[^\s\"<>{}|;]{1,300})"
 )
 _URL_TAIL = re.compile(
     r"(?:\?|&(?:amp;)?\w+=|#\w|,10\.\d{4}|,https?:).*"

@@ -29,7 +29,7 @@ _SILENT = re.compile(
 )
 _TOKEN = re.compile(
     r"""\\(?:(?P<accent>[`'^~=."]|[urHvdckb](?![A-Za-z]))[ {]{0,3}(?P<letter>\\[ij](?![A-Za-z]) ?|[^\W\d_])
-        |(?:noopsort|href|label|hspace|vspace)\{[^{}]*+\}
+        |(?:noopsort|href|label|[hv]space|vphantom)\{(?:\\[{}]|[^{}]*+)\}
         |(?P<word>[A-Za-z]++)\ ?
         |(?P<sign>.|\Z))
     |\$(?![\d.,]+[ -][A-Za-z]{2})(?P<math>(?:[^$\\]|\\.){1,300}+)\$
@@ -41,6 +41,7 @@ _UNSAFE = re.compile(r"""[\\{}$&%#_~^<>|`]|(?<=-)-|(?<=')'|[^\x00-\x7f]""")
 _ESCAPES = (
     {sign: f"\\{sign}" for sign in "$&%#_"}
     | {character: f"{{\\{command}}}" for command, character in _LETTERS.items()}
+    | {"{": r"\{\vphantom{\}}", "}": r"\vphantom{\{}\}"}  # BibTeX counts even escaped braces.
     | {"-": "{-}", "'": "{'}", "—": "{---}", "–": "{--}", "“": "{``}", "”": "{''}"}
 )
 

@@ -5,7 +5,8 @@ A format is a line in `FORMATS` and a module here, imported only when a file mat
     read(file: BufferedReader, name: str, progress: Progress) -> Iterator[Work | Concept]
     parse(text: str, name: str) -> Iterator[Entry | Problem]
 
-The first streams a large file's unpacked bytes. The second is for bibliographies, whose entries have keys.
+The first streams a large file's unpacked bytes. The second is for bibliographies, whose entries have keys;
+if its files can name their encoding, the module also has its own `decode`.
 """
 
 import os
@@ -30,8 +31,10 @@ _XML = r"\A\s*(?=<)(?s:.*?)"
 _ISO_2709 = r"\A\s*\d{5}[ -~]{19}\w{3}\d{9}|\x1e\x1d\s*\d{5}[a-z]{3}"
 _ANNIF_JSON = r'\A\s*\{(?!.*"id"\s*:)\s*(?:"(?:text|document_id|metadata)"\s*:|"subjects"\s*:\s*\[\s*\{)'
 _ANNIF_TABLE = r'\A\s*(?=.*\btext\b)(?=.*\bsubject_uris\b)|\A(?:[^\t\n]*\t?\n){0,5}[^\t\n]+\t"?<\w+:[^\s<>]+>[^\t\n]*\t*$'
+_CSL = r'\A\s*(?:\[\s*[{\]]|\{\s*$|\{.*"(?:date-parts"|container-title"|items"\s*:\s*\[\s*\{))'
+_WORK_ARRAY = r'\A\s*\[(?s:(?!.*"(?:author|issued)"\s*:).*"(?:authors|year|subjects|references)"\s*:)'
 _TITLE_COLUMN = (
-    r'(?:^|[,;\t|]) ?"?(?i:(?:article |document )?title|ti|titel|titre|titolo|otsikko) ?"? ?(?:[,;\t|]|$)'
+    r'(?:^|[,;\t|]) ?"?(?i:(?:article |document )?title|doi|ti|titel|titre|titolo|otsikko) ?"? ?(?:[,;\t|]|$)'
 )
 
 # A module and what the start of its files looks like. The earliest match wins, and of those the first here.
@@ -41,8 +44,8 @@ FORMATS = {
     "endnote": _XML + r"<records>\s*(?:<record[\s>]|</records>)",
     "openalex": r'\A\s*\{(?=.*openalex\.org/W).*"(?:publication_year|authorships|referenced_works)" *:',
     "annif": rf"{_ANNIF_JSON}|{_ANNIF_TABLE}",
-    "csl": r'\A\s*(?:\[\s*[{\]]|\{\s*$|\{.*"(?:date-parts"|container-title"|items"\s*:\s*\[\s*\{))',
-    "works": r'\A\s*\{\s*"',
+    "csl": rf"(?!{_WORK_ARRAY}){_CSL}",
+    "works": rf'\A\s*\{{\s*"|{_WORK_ARRAY}',
     "scopus": r"\A\s*Scopus\s+EXPORT DATE:",
     "medline": r"^PMID ?- *\d",
     "ris": r"^[ \t]*TY[ \t]+-",
@@ -96,7 +99,7 @@ def _read_file(path: Path, progress: Progress) -> Iterator[Work | Concept]:
         if hasattr(reader, "read"):
             records = reader.read(file, name, progress)
         else:
-            records = _works(reader.parse(decode(read_all(file, name), name).text, name), name, progress)
+            records = _works(_parse(reader, read_all(file, name), name), name, progress)
         count, size = 0, path.stat().st_size
         for count, record in enumerate(records, 1):
             if count % _REPORT_EVERY == 1:
@@ -104,6 +107,10 @@ def _read_file(path: Path, progress: Progress) -> Iterator[Work | Concept]:
             yield record
     if not count:
         raise InputError(f"{path} holds no records that can be read.")
+
+
+def _parse(reader: ModuleType, data: bytes, name: str) -> Iterator[Entry | Problem]:
+    yield from reader.parse(getattr(reader, "decode", decode)(data, name).text, name)
 
 
 def _works(items: Iterable[Entry | Problem], name: str, progress: Progress) -> Iterator[Work]:
@@ -127,7 +134,7 @@ def read_entries(data: bytes, name: str) -> Iterator[Entry | Problem]:
     """The content of a file of any format, taken as a bibliography."""
     reader = _reader(data, name)
     if hasattr(reader, "parse"):
-        yield from reader.parse(decode(data, name).text, name)
+        yield from _parse(reader, data, name)
         return
     warnings = _Warnings()
     records = list(reader.read(BufferedReader(BytesIO(data), HEAD), name, warnings))

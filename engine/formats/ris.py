@@ -9,7 +9,7 @@ from sidecite.engine.formats.kinds import KINDS, UNKNOWN, kind_of
 from sidecite.engine.formats.tagged import Record, records
 from sidecite.engine.records import Work
 
-_TAGGED = re.compile(r"[ \t]*([A-Z][A-Z\d])(?:  +-|[ \t]-(?= |$))")
+_TAGGED = re.compile(r"\s*([A-Z][A-Z\d])(?:\s\s+[-–]|\s-(?=\s|$))")
 _REFERENCES = re.compile(r"(?:^|; )References: ")  # Scopus keeps them in a note.
 
 

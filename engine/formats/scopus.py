@@ -3,20 +3,21 @@
 import re
 from collections.abc import Iterator
 
-from sidecite.engine.formats.citations import leading_authors, read_source
+from sidecite.engine.formats.citations import read_authors, read_source
 from sidecite.engine.formats.entries import Entry, Problem, make_work
-from sidecite.engine.formats.fields import person, split_list
+from sidecite.engine.formats.fields import split_list
 from sidecite.engine.formats.kinds import kind_of
-from sidecite.engine.formats.tagged import Record, records
+from sidecite.engine.formats.tagged import LINE_END, Record, records
 
 _TAGGED = re.compile(r"([A-Z][A-Z /]{2,40}): ")
 _RECORD_END = re.compile(r"^SOURCE: Scopus\b.*|^EXPORT DATE:.*", re.M)
+_FULL_NAMES = "AUTHOR FULL NAMES: "
 _SOURCE = re.compile(r"^\((\d{4})\) (.*)", re.M)
 
 
 def parse(text: str, name: str) -> Iterator[Entry | Problem]:
     line = 1
-    for part in _RECORD_END.split(text.replace("\r\n", "\n"))[1:]:
+    for part in _RECORD_END.split(LINE_END.sub("\n", text))[1:]:
         start = line + part.count("\n", 0, len(part) - len(part.lstrip()))
         line += part.count("\n")
         source = _SOURCE.search(part)
@@ -29,9 +30,10 @@ def parse(text: str, name: str) -> Iterator[Entry | Problem]:
 
 def _entry(head: list[str], source: re.Match[str], fields: Record, line: int) -> Entry:
     venue, volume, issue, pages = read_source(source[2])
+    names = next((line for line in head if line.startswith(_FULL_NAMES)), head[0] if len(head) > 1 else "")
     work = make_work(
         title=head[-1],
-        authors=map(person, leading_authors(f"{head[0]}, ")[0] if len(head) > 1 else ()),
+        authors=read_authors(names.removeprefix(_FULL_NAMES)),
         date=source[1],
         abstract=fields.first("ABSTRACT"),
         venue=venue,

@@ -3,10 +3,11 @@
 import re
 from collections.abc import Iterable, Iterator
 
+from sidecite.engine.errors import InputError
 from sidecite.engine.formats.annif import uris
-from sidecite.engine.formats.citations import leading_authors
+from sidecite.engine.formats.citations import read_authors
 from sidecite.engine.formats.entries import Entry, Problem, checked, make_work
-from sidecite.engine.formats.fields import first_of, person, split_list
+from sidecite.engine.formats.fields import first_of, split_list
 from sidecite.engine.formats.kinds import kind_of
 from sidecite.engine.formats.table import Row, format_csv, parse_table
 from sidecite.engine.records import Work
@@ -53,18 +54,23 @@ _MISSING = re.compile(r"NA|N/A|#N/A|\[No [\w ]+ (?:available|found)\]")
 
 def parse(text: str, name: str) -> Iterator[Entry | Problem]:
     known = [column for columns in COLUMNS.values() for column in columns]
-    for row in parse_table(text, known, name):
-        yield checked(_entry(row))
+    try:
+        for row in parse_table(text, known, name):
+            yield checked(_entry(row))
+    except InputError as error:  # The rows above it still count.
+        yield Problem(0, str(error).removeprefix(f"{name}, "))
 
 
 def _entry(row: Row) -> Entry:
     cells = {column: cell for column, cell in row.cells.items() if cell and not _MISSING.fullmatch(cell)}
     values = {field: first_of(cells, *columns) for field, columns in COLUMNS.items()}
+    for field in ("volume", "issue", "pages", "last_page", "pmid"):
+        values[field] = values[field].removesuffix(".0")  # as a column of numbers with gaps gets saved
     from_wos = "ti" in row.cells or "cited_references" in row.cells
     machine = (*_MACHINE_KEYWORDS, "id") if from_wos else _MACHINE_KEYWORDS
     work = make_work(
         title=values["title"],
-        authors=_authors(values["authors"]),
+        authors=read_authors(values["authors"]),
         date=values["year"],
         abstract=values["abstract"],
         venue=values["venue"],
@@ -84,14 +90,6 @@ def _entry(row: Row) -> Entry:
     )
     cited = values["cited"].replace("; ", "\n") if from_wos else " ".join(values["cited"].split())
     return Entry(values["key"], work, row.line, cited=cited)
-
-
-def _authors(cell: str) -> list[str]:
-    cell = re.sub(r" \(\d+\)", "", cell)  # Scopus's author ids
-    if ";" in cell:
-        return [person(name) for name in split_list(cell)]
-    names, rest = leading_authors(f"{cell}, ")
-    return [person(name) for name in (cell.split(" and ") if rest.strip(" .,") else names)]
 
 
 def format_works(works: Iterable[tuple[Work, str]]) -> str:

@@ -4,7 +4,8 @@ import csv
 import io
 import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from itertools import islice
+from contextlib import suppress
+from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple, TextIO
 
@@ -17,6 +18,7 @@ LARGEST_SHEET = 64 * 2**20
 MOST_COLUMNS = 2**14  # as many as a spreadsheet holds
 _SEPARATORS = "\t,;|"  # A lone column takes the first, which is the least likely to stand in its cells.
 _ROWS_ABOVE_HEADER = 30
+_END = "\uffff"  # a last line that no text has, which only an open quote can join to a row
 _LINE = re.compile(r"[^\r\n]*+(?:\r\n?|\n)|[^\r\n]+")
 _FORMULA = re.compile(r"'*(?:[\t\r]|\s*[=+\-@])")
 
@@ -71,10 +73,11 @@ def find_header(text: str, expected: Collection[str], name: str) -> tuple[str, i
     best, found = (0, False, 0), None
     for separator in _SEPARATORS:
         rows = islice(split_rows(split_lines(text, separator), separator, name), _ROWS_ABOVE_HEADER)
-        for position, (_, cells) in enumerate(rows):
-            known = len(columns.intersection(column_name(cell[:80]) for cell in cells))
-            if known and (known, len(cells) > 1, -position) > best:
-                best, found = (known, len(cells) > 1, -position), (separator, position)
+        with suppress(InputError):  # The separator is wrong, or the text is only the start of a file.
+            for position, (_, cells) in enumerate(rows):
+                known = len(columns.intersection(column_name(cell[:80]) for cell in cells))
+                if known and (known, len(cells) > 1, -position) > best:
+                    best, found = (known, len(cells) > 1, -position), (separator, position)
     if found is None:
         raise InputError(f"{name} has no header row with columns such as {', '.join(sorted(columns)[:6])}.")
     return found
@@ -89,10 +92,14 @@ def split_lines(text: str, separator: str) -> Iterator[str]:
 
 def split_rows(lines: Iterable[str], separator: str, name: str) -> Iterator[tuple[int, list[str]]]:
     csv.field_size_limit(LONGEST_CELL)
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+    reader = csv.reader(chain(lines, [_END]), delimiter=separator, skipinitialspace=True)
     line = 1
     try:
         for cells in reader:
+            if cells == [_END]:
+                return
+            if cells and cells[-1].endswith(_END):
+                raise csv.Error("a quote is never closed")
             yield line, cells
             line = reader.line_num + 1
     except csv.Error as error:

@@ -12,7 +12,7 @@ from sidecite.engine.errors import InputError
 from sidecite.engine.files import decode
 from sidecite.engine.formats.fields import find_year
 from sidecite.engine.formats.identifiers import find_doi
-from sidecite.engine.formats.streams import numbered_lines, opened
+from sidecite.engine.formats.streams import numbered_lines, opened, read_all
 from sidecite.engine.progress import Progress
 from sidecite.engine.records import Query, Work
 
@@ -23,7 +23,7 @@ _UNREADABLE = (ValueError, msgspec.MsgspecError, RecursionError, InputError)
 
 def read(file: BufferedReader, name: str, progress: Progress) -> Iterator[Work]:
     decode_work = msgspec.json.Decoder(Work).decode
-    for number, line in numbered_lines(file, name):
+    for number, line in _lines(file, name):
         try:
             try:
                 work = decode_work(line)
@@ -43,7 +43,7 @@ def read(file: BufferedReader, name: str, progress: Progress) -> Iterator[Work]:
 def read_queries(path: Path) -> Iterator[Query]:
     """The queries of a batch. One bad line refuses them all, so that answers never fall out of step."""
     with opened(path) as file:
-        queries = list(_queries(numbered_lines(file, str(path)), path))
+        queries = list(_queries(_lines(file, str(path)), path))
     if not queries:
         raise InputError(f"{path} holds no queries.")
     return iter(queries)
@@ -59,6 +59,17 @@ def _queries(lines: Iterable[tuple[int, bytes]], path: Path) -> Iterator[Query]:
         except _UNREADABLE as error:
             raise InputError(f"{path}, line {number}: this is not a query in JSON ({error}).") from error
         yield query
+
+
+def _lines(file: BufferedReader, name: str) -> Iterable[tuple[int, bytes]]:
+    """Numbered lines or, where the file was saved as one JSON array, its items."""
+    if not file.peek().lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"["):
+        return numbered_lines(file, name)
+    try:
+        items = msgspec.json.decode(decode(read_all(file, name), name).text, type=list[msgspec.Raw])
+    except (msgspec.DecodeError, RecursionError) as error:
+        raise InputError(f"{name} is neither JSON Lines nor a JSON array ({error}).") from error
+    return enumerate(map(bytes, items), 1)
 
 
 def _loosely(line: bytes, kind: type[_Record]) -> _Record:
@@ -80,9 +91,9 @@ def _coerce(key: str, value: Any) -> Any:
     if key == "year":
         return find_year(str(value))
     if key in _LISTS:
-        items = value.split(";") if isinstance(value, str) else value
+        items = [item.strip() for item in value.split(";")] if isinstance(value, str) else value
         if isinstance(items, list):
-            return [text for item in items if (text := _text(item.strip() if items is not value else item))]
+            return [_text(item) for item in items if item not in (None, "")]
     return value if key == "retracted" else _text(value)
 
 

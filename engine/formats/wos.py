@@ -9,7 +9,7 @@ from sidecite.engine.formats.kinds import kind_of
 from sidecite.engine.formats.tagged import Record, records
 from sidecite.engine.records import Work
 
-_TAGGED = re.compile(r"(?!FN |VR |EF\s*$)([A-Z][A-Z\d])(?: |$)")  # but for those that frame a file
+_TAGGED = re.compile(r"(?!FN |VR |EF\s*$)([A-Z][A-Z\d])(?:\s|$)")  # but for those that frame a file
 
 
 def parse(text: str, name: str) -> Iterator[Entry | Problem]:

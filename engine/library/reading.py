@@ -54,7 +54,7 @@ def make_library(name: str, path: Path | None, entries: Iterable[Entry], format:
 def parse_text(text: str) -> tuple[Entry, ...]:
     """The entries in pasted BibTeX, RIS or the like; none if it is ordinary text."""
     try:
-        return _sorted_out(read_entries(text.encode(errors="replace"), "The text"))[0]
+        return _sorted_out(read_entries(text.encode("utf-8-sig", "replace"), "The text"))[0]
     except InputError:
         return ()
 

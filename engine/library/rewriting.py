@@ -9,8 +9,9 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from sidecite.engine.errors import InputError, StorageError
-from sidecite.engine.files import ChangedError, decode, make_folder, read_bytes, replacing
+from sidecite.engine.files import ChangedError, make_folder, read_bytes, replacing
 from sidecite.engine.formats.bibtex.edits import BibFile, Splice
+from sidecite.engine.formats.bibtex.encoding import decode_bibtex
 from sidecite.engine.formats.registry import detect
 from sidecite.engine.home import home
 
@@ -62,7 +63,7 @@ def _locked() -> Iterator[None]:
 
 def _decoded(data: bytes, path: Path) -> tuple[bytes, str, str]:
     """The byte-order mark, text and encoding that together give back exactly these bytes."""
-    text, encoding = decode(data, path)
+    text, encoding = decode_bibtex(data, path)
     if detect(data) != "bibtex" and not (path.suffix.lower() == ".bib" and _ONLY_COMMENTS.fullmatch(text)):
         raise InputError(f"{path} is not a BibTeX or BibLaTeX file, and Sidecite writes to no other kind.")
     mark = next((mark for mark in _MARKS if data.startswith(mark)), b"")

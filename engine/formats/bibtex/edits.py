@@ -9,7 +9,7 @@ from sidecite.engine.errors import InputError
 from sidecite.engine.formats.bibtex.keys import is_known, new_key, usual_pattern
 from sidecite.engine.formats.bibtex.reader import keyword_values, line_numbers, read_blocks
 from sidecite.engine.formats.bibtex.scanner import Block, Field, Scanner
-from sidecite.engine.formats.bibtex.style import Style
+from sidecite.engine.formats.bibtex.style import Style, is_quotable
 from sidecite.engine.formats.bibtex.values import (
     KEYWORD_FIELDS,
     read_keywords,
@@ -126,9 +126,9 @@ class BibFile:
         kept = [word for word in words if tidy(to_text(word)) not in removed]
         value = self._extended(field.value if kept == words else separator.join(kept).strip(), added)
         raw = self.text[field.value_start : field.end]
-        if raw[1:-1] == field.value and (raw[0] == "{" or (raw[0] == '"' and '"' not in value)):
+        if raw[1:-1] == field.value and (raw[0] == "{" or value == field.value or is_quotable(value)):
             return Splice(field.value_start + 1, field.end - 1, value)
-        if kept == words:  # It is made of macros, which stay.
+        if kept == words and raw[1:-1] != field.value:  # It is made of macros, which stay.
             more = value.removeprefix(field.value)
             return Splice(field.end, field.end, more and f" # {{{more}}}")
         return Splice(field.value_start, field.end, f"{{{value}}}")
@@ -145,7 +145,8 @@ class BibFile:
             lead = value + joint * bool(value.strip())
         spelled = [to_latex(label, self._style.encoding) for label in labels]
         plain = lead + joint.join(spelled)
-        if [tidy(word) for word in read_keywords(plain, self._separator)][-len(labels) :] == list(labels):
+        readings = ([tidy(word) for word in read_keywords(plain, usual)] for usual in ",;")
+        if all(words[-len(labels) :] == list(labels) for words in readings):
             return plain
         return lead + joint.join(f"{{{word}}}" if re.search("[,;]", word) else word for word in spelled)
 

@@ -11,7 +11,7 @@ from msgspec import Struct
 
 from sidecite.engine.errors import InputError
 
-DEEPEST_BRACES = 32
+DEEPEST_BRACES = 16
 LARGEST_EXPANSION = 64 * 2**20  # of all @string macros together
 _QUOTED_HEADERS = 3  # how many lines inside one entry may look like the start of another
 

@@ -59,7 +59,7 @@ class Style(Struct, frozen=True):
 
     def field(self, name: str, value: str, width: int = 0) -> str:
         """`name = {value}`, where `width` is the length of the longest name beside it."""
-        delimited = f'"{value}"' if self.quotes and '"' not in value else f"{{{value}}}"
+        delimited = f'"{value}"' if self.quotes and is_quotable(value) else f"{{{value}}}"
         return f"{_in_case(name, self.field_case).ljust(width * self.aligned)}{self.equals}{delimited}"
 
     def entry(self, kind: str, key: str, fields: dict[str, str]) -> str:
@@ -67,6 +67,11 @@ class Style(Struct, frozen=True):
         lines = [self.indent + self.field(name, value, width) for name, value in fields.items()]
         body = f",{self.line_end}".join([f"@{_in_case(kind, self.type_case)}{{{key}", *lines])
         return f"{body}{',' * (self.final_comma or not fields)}{self.line_end}}}"
+
+
+def is_quotable(value: str) -> bool:
+    """Whether a value can stand between quotes. Pandoc refuses braces there in some fields."""
+    return '"' not in value and "{" not in value
 
 
 def _commonest(values: Iterable[_Value], default: _Value) -> _Value:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
 from sidecite.engine.formats.fields import tidy
 from sidecite.engine.formats.latex import to_text
@@ -33,6 +34,7 @@ def read_names(latex: str) -> list[str]:
     return [_name(name) for name in names if name and name != "others"]
 
 
+@lru_cache(maxsize=2**12)  # The same people recur all through a library.
 def _name(latex: str) -> str:
     parts = split_outside_braces(latex, _COMMA)
     if len(parts) == 1:
