@@ -94,7 +94,10 @@ def _advise(arguments: argparse.Namespace) -> None:
     _report(paper, advice)
     if arguments.format == "jsonl":
         name = arguments.file or arguments.bibliography
-        print_json(_line(plain(name.name if name else paper.title), advice.answer, advice.items))
+        print_json(
+            _line(plain(name.name if name else paper.title), advice.answer, advice.items)
+            | {"covered": advice.covered}
+        )
     else:
         _print_items(advice.items, task)
     _log(advice.answer)
@@ -161,7 +164,6 @@ def _line(name: str, answer: Answer, items: Sequence[Item]) -> dict[str, object]
         "suggestions": list(map(_fields, items)),
         "collection": answer.collection,
         "algorithm": answer.choice.algorithm,
-        "covered": answer.covered,
     }
     return line | {"note": answer.note} if answer.note else line
 

@@ -18,7 +18,11 @@ _INDEXED = re.compile(
 )
 _YEAR = re.compile(r"(?<![\w./-])(1[6-9]\d\d|20\d\d)[a-z]?(?![\w/–-])")
 _VOLUME_AND_PAGE = re.compile(
-    r"\b(\d{1,4}) ?(?:\([^()]{1,12}\)|, no\. \d+)? ?[,:] ?(?:pp?\. ?)?([A-Za-z]?\d+)\b"
+    r"\b(?!(?:19|20)\d\d\b)(\d{1,4}) ?(?:\([^()]{1,15}\)|, no\. \d+)? ?[,:] ?(?:pp?\. ?)?([A-Za-z]{0,4}\d+)"
+)
+# PubMed's own form names no author and no title: "Nat Rev Genet. 2012 Nov;13(11):770-80".
+_BARE = re.compile(
+    r"([^.,;]{2,80})\. (\d{4})[^.;]{0,20};([^(:]{0,20})(?:\([^:]{0,30}\))?(?::(\w*))?[-\w.,; ]{0,30}"
 )
 _FIRST_AUTHOR = re.compile(r"\W*(?:\d+\W+)?(?:[^\W\d]\.[ -]?)*(.*?)(?:[,;.(&]| and | et al| [A-Z]{1,3}\b|$)")
 _LAST_INITIALS = re.compile(r"(?<= [A-Z])([A-Z]{0,2}) (?=[A-Z][a-z])")
@@ -85,6 +89,9 @@ def _read_citation(citation: str, found: Fingerprint) -> None:
         found.people = " ".join(words(normalise(author)))
         # The family name comes first here, even when the given name is spelled out.
         author = _family_first(author)
+    elif bare := _BARE.fullmatch(citation):
+        source, year, volume, page = bare.groups("")
+        author, found.venue = "", source.lower()
     else:
         found.citation = normalise(_LAST_INITIALS.sub(rf"\1{BREAK}", citation))
         found.people = " ".join(words(found.citation)[:12])
@@ -123,7 +130,7 @@ def _numbers_in(citation: str) -> tuple[str, str, str]:
     text = _LINK.sub("", citation)
     years = list(_YEAR.finditer(text))
     bracketed = [year for year in years if text[year.start() - 1 : year.start()] == "("]
-    places = [place for place in _VOLUME_AND_PAGE.finditer(text) if not _YEAR.fullmatch(place[1])]
+    places = list(_VOLUME_AND_PAGE.finditer(text))
     pages = {place.start(2) for place in places}
     years = bracketed[:1] or [year for year in years if year.start() not in pages] or years
     volume, page = places[-1].groups() if places else ("", "")

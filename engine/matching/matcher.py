@@ -124,12 +124,24 @@ def _keys(found: Fingerprint) -> list[str]:
             keys += f"{author}<{title[:3]}", f"{author}>{title[-5:]}"
         if found.title:
             keys += f"<{title[:24]}", f">{title[-24:]}"
-    for clause in found.citation.split(BREAK) if found.citation else ():
-        if sum(len(word) > 2 for word in clause.split()) > 1:
-            title = letters(without_article(clause.strip()))
-            keys += f"{author}<{title[:3]}", f"<{title[:24]}"
+    if found.citation:
+        keys += _citation_keys(found.citation, author)
+    if found.volume and found.page:
+        # Years that are one apart fall into one of these two spans together.
+        keys += (f"{found.volume} {found.page} {(found.year + shift) // 2}" for shift in (0, 1))
     if author and found.volume:
         keys.append(f"{author} volume {found.volume}")
     if author and found.page:
         keys.append(f"{author} page {found.page} {found.year}")
     return keys
+
+
+def _citation_keys(citation: str, author: str) -> Iterator[str]:
+    """A title's keys, for each clause that one may begin or end with. A name has too few words."""
+    clauses = [clause.strip() for clause in citation.split(BREAK)]
+    for number, clause in enumerate(clauses):
+        if sum(len(word) > 2 for word in clause.split()) > 1:
+            for start in {number, max(0, number - 1)}:  # A title may open with a clause of one word.
+                title = letters(without_article(" ".join(clauses[start : number + 4])))
+                yield from (f"{author}<{title[:3]}", f"<{title[:24]}")
+            yield f">{letters(''.join(clauses[max(0, number - 3) : number + 1]))[-24:]}"

@@ -5,9 +5,12 @@ import re
 import string
 import unicodedata
 
+from rapidfuzz.distance import Indel
+
 from sidecite.engine.text import fold
 
 BREAK = "|"  # stands where a title may end or a subtitle begin
+SMALL_WORDS = frozenset({"a", "an", "and", "at", "de", "der", "for", "from", "in", "of", "on", "the", "to"})
 
 _MARKUP = re.compile(
     r"</?[a-zA-Z][\w:]*(?: [^<>]*=[^<>]*)?/?>"
@@ -51,6 +54,22 @@ def letters(text: str) -> str:
 
 def words(text: str) -> list[str]:
     return text.replace(BREAK, " ").split()
+
+
+def significant(text: str) -> list[str]:
+    return [word for word in words(text) if word not in SMALL_WORDS]
+
+
+def abbreviates(a: str, b: str) -> bool:
+    """Whether `b` begins with the words of `a`, either shortened, as "natl" is for "national"."""
+    first, second = significant(a), significant(b)
+    return 0 < len(first) <= len(second) and all(map(_shortens, first, second))
+
+
+def _shortens(a: str, b: str) -> bool:
+    short, full = sorted((a, b), key=len)
+    contracted = len(short) > 3 and short[0] == full[0] and Indel.distance(a, b) == len(full) - len(short)
+    return full.startswith(short) or contracted
 
 
 def without_article(text: str) -> str:

@@ -104,11 +104,21 @@ def _ask_collection(
 ) -> Answer:
     if collection is None:
         return Answer(question.task, "", _FROM_LIBRARY, covered=False, note=NO_COLLECTION)
-    exclude = all_ids(lookup.find(question.barred)) | {dismissed.id for dismissed in question.dismissed}
+    exclude = all_ids(lookup.find(question.barred)) | _dismissed_ids(question, collection)
     recommender = Recommender(collection)
     return recommender.suggest(
         question.task, question.query, algorithm=algorithm, limit=depth, exclude=exclude
     )
+
+
+def _dismissed_ids(question: Question, collection: Collection) -> set[str]:
+    """An id is all that is known of some works, but another collection may give it to a different one."""
+    return {
+        dismissed.id
+        for dismissed in question.dismissed
+        if dismissed.work is None
+        or ((work := collection.works.get(dismissed.id)) and work.name == dismissed.name)
+    }
 
 
 def _as_items(answer: Answer, entries: Sequence[Entry], lookup: Lookup) -> list[Item]:

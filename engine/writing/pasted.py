@@ -28,25 +28,19 @@ def resolve(text: str, paper: Paper, lookup: Lookup) -> Found:
         raise InputError("There is no text to look up; copy an entry, a key, a DOI or a title first.")
     if len(text) > LONGEST_PASTE:
         raise InputError(f"The text is longer than the limit of {LONGEST_PASTE:,} characters.")
-    readings = _entries_in(text)
-    if not readings and (entry := _entry_for_key(text, paper)):
+    parsed = [replace(entry.work, id="") for entry in parse_text(text)[:1]]
+    if not parsed and (entry := _entry_for_key(text, paper)):
         return _owned(entry, paper)
-    readings = readings or _readings(" ".join(text.split()))
+    readings = parsed or _readings(" ".join(text.split()))
     records = [listing.work for listing in lookup.find(readings) if listing.work]
     if entry := next(filter(None, find_entries(readings + records, paper.entries)), None):
         return _owned(entry, paper)
-    described = [work for work in (*records, readings[0]) if work.title or work.abstract] or records
-    if not described:
+    work = readings[0]
+    if records and (records[0].title or not parsed):
+        return Found(records[0])
+    if not (work.title or work.abstract):
         raise InputError(f"Neither the library nor the collection has {text[:100]}; try its title.")
-    return Found(described[0] if described[0].id else replace(described[0], id=work_id(described[0])))
-
-
-def _entries_in(text: str) -> list[Work]:
-    """The first entry, if the text is in a bibliography's format."""
-    try:
-        return [entry.work for entry in parse_text(text)[:1]]
-    except InputError:
-        return []
+    return Found(replace(work, id=work_id(work)))
 
 
 def _entry_for_key(text: str, paper: Paper) -> Entry | None:
@@ -61,8 +55,8 @@ def _readings(text: str) -> list[Work]:
     scheme = "pmid:" if _BARE_PMID.fullmatch(text) else "arxiv:" if _BARE_ARXIV.fullmatch(text) else ""
     doi, pmid, arxiv = find_identifiers(scheme + text)
     identified = Work("", doi=doi, pmid=pmid, arxiv=arxiv)
-    is_name = text.isascii() and len(text.split()) <= (2 if doi or pmid or arxiv else 1)
-    if is_name and not text.isalpha():
+    is_short = text.isascii() and len(text.split()) <= (2 if doi or pmid or arxiv else 1)
+    if (is_short and not text.isalpha()) or (text.startswith(("\\", "[", "@")) and cited_keys(text)):
         return [identified]  # an identifier, or a key or an address that leads nowhere
     if len(text) > LONGEST_TITLE:
         return [replace(identified, abstract=text, citation=text)]

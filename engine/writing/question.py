@@ -17,12 +17,14 @@ class Question(NamedTuple):
     query: Query
     reference_titles: str
     barred: list[Work]  # not to be suggested, under any description
-    cited_ids: set[str]  # in the library and in the collection
+    cited: set[Work]  # as the library has them
+    cited_ids: set[str]  # in the collection
     dismissals: Dismissals
     dismissed: list[Suggestion]
 
     def mark_cited(self, item: Item) -> Item:
-        return item._replace(state=State.CITED) if item.suggestion.id in self.cited_ids else item
+        is_cited = item.suggestion.id in self.cited_ids or (item.entry and item.entry.work in self.cited)
+        return item._replace(state=State.CITED) if is_cited else item
 
 
 def ask(paper: Paper, task: Task, about: Work | None, lookup: Lookup, show_cited: bool) -> Question:
@@ -43,7 +45,8 @@ def ask(paper: Paper, task: Task, about: Work | None, lookup: Lookup, show_cited
         _query(subject, references, lookup, stand_in="" if task == Task.CITATIONS else titles),
         titles,
         barred if show_cited and task == Task.RELATED else barred + cited,
-        all_ids(lookup.find(cited)) | {work.id for work in cited},
+        set(cited),
+        all_ids(lookup.find(cited)),
         dismissals,
         dismissed,
     )

@@ -55,9 +55,9 @@ def read_aux(path: Path) -> Manuscript:
     """The citations of the last LaTeX run. Its title and the rest come from the .tex beside it, if any."""
     files = Files(path)
     source = Source(_with_inputs(path, files))
-    keys = []
-    for command in source.commands("citation|abx@aux@cite", arguments=2):
-        keys += "".join(command.arguments[-1:]).split(",")  # biblatex puts a section's number first.
+    # biblatex puts a section's number before the key.
+    cited = [*source.commands("citation"), *source.commands("abx@aux@cite", arguments=2)]
+    keys = [key for command in cited for key in "".join(command.arguments[-1:]).split(",")]
     for command in source.commands("bibdata"):
         names = (name for name in _names(command, path) if not name.endswith(("-blx", "Notes")))
         files.add_bibliographies(names, ".bib")

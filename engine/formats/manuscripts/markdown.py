@@ -37,6 +37,7 @@ _CITATION = re.compile(
 _EXAMPLE = re.compile(r"^\(@([\w-]+)\)", re.M)
 _CROSS_REFERENCE = re.compile(r"(?i:fig|sec|tbl|eq|lst)[:-]|(?:thm|lem|cor|prp|cnj|def|exm|exr|tip|nte|wrn)-")
 _HEADING = re.compile(r"^(?:(#{1,6})[ \t]+(.*)|(\S.*)\n(=+)[ \t]*)$", re.M)
+_ABSTRACT = re.compile(r"^(?:#{1,6} +|\*\*)(abstract|summary)\b(?:[.:]?\*\*[.:]?|.*)", re.I | re.M)
 _MARKUP = re.compile(
     r"\^?\[[^\[\]]{0,300}@[^\[\]]{0,300}\]|\]\([^()]{0,300}\)|\{[#.-][^{}]{0,100}\}|[*\[\]]|(?<!\w)_|_(?!\w)"
 )
@@ -77,7 +78,12 @@ def _with_includes(text: str, files: Files) -> str:
         with files.text_of(path) as part:
             return _with_includes(part, files)
 
-    return _INCLUDE.sub(include, _NOT_PROSE.sub(lambda found: found["raw"] or "", text))
+    return _INCLUDE.sub(include, _NOT_PROSE.sub(lambda found: found["raw"] or _inline_code(found), text))
+
+
+def _inline_code(found: re.Match[str]) -> str:
+    """Its words belong to the sentence, but it cites nothing."""
+    return re.sub(r"[@\\`{]", "", found[0]) if found[3] else ""
 
 
 def _split_header(text: str, files: Files) -> tuple[dict[str, Any], str]:
@@ -153,8 +159,13 @@ def _title_heading(body: str) -> str:
 
 
 def _abstract_section(body: str) -> str:
-    heading = re.search(r"^(?:#{1,6} +|\*\*)(?:abstract|summary)\b(?:[.:]?\*\*[.:]?|.*)", body, re.I | re.M)
-    return _HEADING.split(body[heading.end() :], maxsplit=1)[0] if heading else ""
+    """A summary is the abstract only where it opens the paper."""
+    heading = _ABSTRACT.search(body)
+    if not heading or (
+        heading[1].lower() == "summary" and len(_HEADING.findall(body, 0, heading.start())) > 1
+    ):
+        return ""
+    return _HEADING.split(body[heading.end() :], maxsplit=1)[0]
 
 
 def _plain(markdown: str) -> str:

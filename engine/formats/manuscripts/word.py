@@ -39,6 +39,7 @@ _KEYWORDS = re.compile(r"(?:key ?words|index terms)\s*[:.—–]\s*(.*)", re.I)
 class _Paragraph(NamedTuple):
     style: str  # its English name, in lower case
     text: str
+    cites: bool
 
 
 class _Item(msgspec.Struct, rename={"data": "itemData"}):
@@ -93,7 +94,7 @@ def read(path: Path) -> Manuscript:
     files = Files(path)
     cited = dict(_cited(fields, files))
     authors = ", ".join(_styled(paragraphs, "author"))
-    keywords = (found[1] for _, text in paragraphs if (found := _KEYWORDS.match(text)))
+    keywords = (found[1] for _, text, _ in paragraphs if (found := _KEYWORDS.match(text)))
     return files.manuscript(
         cited,
         title=" ".join(_styled(paragraphs, "title")) or _opening_line(paragraphs),
@@ -130,10 +131,11 @@ def _paragraphs(archive: ZipFile, fields: _Fields) -> Iterator[_Paragraph]:
         for style in _elements(archive, "word/styles.xml", "style")
     }
     for paragraph in _elements(archive, "word/document.xml", "p"):
+        before = len(fields.citations)
         fields.read(paragraph)
         style = _attribute(paragraph.find("{*}pPr/{*}pStyle"), "val")
         if text := tidy("".join(part.text or " " for part in paragraph.iter("{*}t", "{*}br", "{*}tab"))):
-            yield _Paragraph(styles.get(style, style).lower(), text)
+            yield _Paragraph(styles.get(style, style).lower(), text, len(fields.citations) > before)
 
 
 def _cited(fields: _Fields, files: Files) -> Iterator[tuple[str, Work | None]]:
@@ -153,18 +155,18 @@ def _cited(fields: _Fields, files: Files) -> Iterator[tuple[str, Work | None]]:
 
 
 def _styled(paragraphs: list[_Paragraph], name: str) -> list[str]:
-    return [text for style, text in paragraphs if style == name and not SECTION_NAMES.fullmatch(text)]
+    return [text for style, text, _ in paragraphs if style == name and not SECTION_NAMES.fullmatch(text)]
 
 
 def _opening_line(paragraphs: list[_Paragraph]) -> str:
     """Most authors make their title bold, not a Title. A sentence or a section's name is no title."""
-    text = paragraphs[0].text if paragraphs else ""
-    is_prose = len(text) > LONGEST_TITLE or text.endswith(".") or _ABSTRACT.fullmatch(text)
+    _, text, cites = paragraphs[0] if paragraphs else ("", "", False)
+    is_prose = cites or len(text) > LONGEST_TITLE or text.endswith(".") or _ABSTRACT.fullmatch(text)
     return "" if is_prose or SECTION_NAMES.fullmatch(text) else text
 
 
 def _abstract_section(paragraphs: list[_Paragraph]) -> str:
-    for number, (_, text) in enumerate(paragraphs):
+    for number, (_, text, _) in enumerate(paragraphs):
         if found := _ABSTRACT.fullmatch(text):
             following = takewhile(_continues_abstract, paragraphs[number + 1 : number + 6])
             return found[1] or " ".join(paragraph.text for paragraph in following)
@@ -172,5 +174,5 @@ def _abstract_section(paragraphs: list[_Paragraph]) -> str:
 
 
 def _continues_abstract(paragraph: _Paragraph) -> bool:
-    style, text = paragraph
+    style, text, _ = paragraph
     return not (style.startswith("heading") or _KEYWORDS.match(text) or SECTION_NAMES.fullmatch(text))
