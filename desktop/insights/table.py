@@ -13,8 +13,8 @@ _ROOT = QModelIndex()
 # Each column's width in characters, and its text.
 COLUMNS: dict[str, tuple[int, Callable[[Row], str]]] = {
     "Time": (21, lambda row: f"{row.time.astimezone():%Y-%m-%d %H:%M}"),
-    "Suggestion": (52, lambda row: row.item_name or row.item or "(not in the imported file)"),
-    "Action": (18, lambda row: ", ".join(row.actions)),
+    "Suggestion": (44, lambda row: row.item_name or row.item or "(not in the imported file)"),
+    "Action": (15, lambda row: ", ".join(row.actions)),
     "Rank": (7, lambda row: str(row.rank)),
     "Task": (11, lambda row: str(row.task)),
     "Algorithm": (20, lambda row: row.algorithm),

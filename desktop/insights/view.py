@@ -183,8 +183,7 @@ class InsightsView(QWidget):
         def erase(_: Progress) -> str:
             from sidecite.engine.learning import forget_clicks
 
-            log.flush()
-            clicks.erase_clicks()
+            log.erase()
             forget_clicks()
             return "Erased the click log."
 

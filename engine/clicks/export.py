@@ -2,6 +2,8 @@
 
 from codecs import BOM_UTF8
 from collections.abc import Iterable, Iterator
+from datetime import datetime
+from functools import lru_cache
 from io import TextIOWrapper
 from pathlib import Path
 from typing import BinaryIO
@@ -46,7 +48,7 @@ def export_clicks(
             yield row
 
     if format == "jsonl":
-        target.writelines(msgspec.json.encode(row) + b"\n" for row in rows())
+        target.writelines(msgspec.json.encode(_columns(row)) + b"\n" for row in rows())
     else:
         _write_csv(target, rows())
     return count
@@ -63,6 +65,18 @@ def _write_csv(file: BinaryIO, rows: Iterable[Row]) -> None:
 
 
 def _cells(row: Row) -> list[object]:
-    cells = msgspec.to_builtins(row)
-    cells["features"] = msgspec.json.encode(row.features).decode()
-    return list(cells.values())
+    columns = _columns(row)
+    columns["features"] = msgspec.json.encode(row.features).decode()
+    return list(columns.values())
+
+
+def _columns(row: Row) -> dict[str, object]:
+    columns = msgspec.structs.asdict(row)
+    columns.update(time=_stamp(row.time), updated=_stamp(row.updated))
+    return columns
+
+
+@lru_cache(maxsize=16)
+def _stamp(moment: datetime) -> str:
+    """Always with a fraction, since pandas expects every time to look like the first."""
+    return moment.isoformat(timespec="milliseconds").replace("+00:00", "Z")

@@ -11,7 +11,7 @@ from typing import ClassVar
 
 import msgspec
 
-from sidecite.engine.clicks.store import BITS, Action, log_path, writing
+from sidecite.engine.clicks.store import BITS, Action, erase_clicks, log_path, writing
 from sidecite.engine.errors import StorageError
 from sidecite.engine.records import Answer
 from sidecite.engine.settings import Section
@@ -56,7 +56,7 @@ def switch_logging(enabled: bool) -> str:
 
 
 class ClickLog:
-    """Any thread may call it. No method raises, and only `flush` waits for the disk.
+    """Any thread may call it. Logging never raises and never waits for the disk.
 
     What cannot be written is kept and tried again with the next event; `problem` says why meanwhile.
     """
@@ -107,6 +107,13 @@ class ClickLog:
         if writer := self._wake_writer():
             writer.join(timeout)
         return not self._backlog and self._writer is None
+
+    def erase(self) -> None:
+        """Erase the log, along with the events that are still waiting to be written."""
+        self.flush()
+        self._backlog.clear()
+        erase_clicks()
+        self.problem = ""
 
     def _submit(self, sql: str, values: _Values) -> None:
         try:

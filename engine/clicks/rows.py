@@ -78,7 +78,7 @@ def read_rows(scope: Scope, *, confidential: bool, newest_first: bool = False) -
             shared = (_moment(time), collection, Task(task), algorithm, arm, probability, latency)
             for row in rows:
                 number, rank, bits, changed, item, name = row[9:]
-                done = (*_FLAGS[bits], _moment(changed), features, item, name)
+                done: tuple[Any, ...] = (*_FLAGS[bits], _moment(changed), features, item, name)
                 yield Row(uid, number, *shared, rank, *done)
 
 

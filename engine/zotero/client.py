@@ -68,7 +68,8 @@ class Zotero:
         self._server.identify()
         keys = better_bibtex.selected_keys(self._server)
         entries = library.entries if library and keys else []
-        known = {name: entry for entry in entries for name in (entry.key, *entry.aliases)}
+        wanted = {*keys, *keys.values()}
+        known = {name: entry for entry in entries for name in (entry.key, *entry.aliases) if name in wanted}
         found = {item: known.get(item) or known.get(cited or item) for item, cited in keys.items()}
         unknown = sorted({cited for item, cited in keys.items() if cited and not found[item]})
         # An attachment has its parent's citation key, so one entry may be selected twice.

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from msgspec import Struct, field
 
+from sidecite.engine.formats.citations import completed
 from sidecite.engine.formats.zotero.items import MY_LIBRARY, Source, to_connector_item
 from sidecite.engine.records import Work
 from sidecite.engine.zotero.server import Server, ZoteroError, parsed, succeeded
@@ -34,7 +35,7 @@ def save(server: Server, work: Work, source: Source | None) -> str:
     selected = selection(server)
     target = source and _target(selected.targets, source)
     session = {"sessionID": secrets.token_hex(8)}
-    items = {"uri": work.link, "items": [to_connector_item(work)]}
+    items = {"uri": work.link, "items": [to_connector_item(completed(work))]}
     succeeded(server.send("POST", "/connector/saveItems", json=session | items))
     place = selected.name if selected.editable else MY_LIBRARY.name
     if not target:

@@ -66,6 +66,12 @@ def test_pandas_reads_an_export_that_gives_no_draft_away(logged, tmp_path, forma
     assert (json.loads(features) if format == "csv" else features) == {"title_words": 7, "mean_idf": 4.125}
 
 
+def test_pandas_reads_a_time_on_the_full_second_like_any_other(tmp_path):
+    fill_log(tmp_path, [row(time="2026-03-04T12:00:00Z"), row("r2", time="2026-03-04T12:00:00.250Z")])
+    times = pandas.to_datetime(pandas.read_csv(exported(tmp_path)).time)
+    assert (times[1] - times[0]).total_seconds() == 0.25
+
+
 def test_items_come_only_on_request_and_never_as_formulas(logged, tmp_path):
     with exported(tmp_path, with_items=True).open(encoding="utf-8-sig", newline="") as file:
         names = [cells["item_name"] for cells in csv.DictReader(file)]
@@ -116,11 +122,12 @@ def test_pooling_counts_nothing_twice_and_keeps_the_later_actions(logged, tmp_pa
         lambda frame, path: frame.astype({"added": bool, "rank": float}).to_csv(path),
         lambda frame, path: path.write_text("Our clicks\n\n" + frame.to_csv() + "\n,,,\n" + frame.to_csv()),
         lambda frame, path: frame.to_json(path, orient="records", lines=True, date_format="iso"),
+        lambda frame, path: frame.assign(time=frame.time.dt.as_unit("ms").astype("int64")).to_csv(path),
     ],
 )
 def test_an_export_that_another_program_saved_again_reads_the_same(logged, tmp_path, save):
     original, again = exported(tmp_path), tmp_path / "again"
-    save(pandas.read_csv(original, parse_dates=["time", "updated"], date_format="ISO8601"), again)
+    save(pandas.read_csv(original, parse_dates=["time", "updated"]), again)
     results = []
     for path in (original, again):
         erase_clicks()
@@ -147,7 +154,7 @@ def test_an_export_that_another_program_saved_again_reads_the_same(logged, tmp_p
 def test_one_wrong_row_is_named_and_nothing_is_imported(tmp_path, wrong, message):
     good = write_export(tmp_path / "good.jsonl", [row("r0")])
     with pytest.raises(InputError, match=f"bad.jsonl, line 2: .*{message}"):
-        import_clicks([good, write_export(tmp_path / "bad.jsonl", [row(), row("r2", **wrong)])])
+        import_clicks([good, write_export(tmp_path / "bad.jsonl", [row(), row("r2") | wrong])])
     assert latest_rows(9) == []
 
 

@@ -139,13 +139,22 @@ def test_what_could_not_be_written_is_kept_until_it_can(log, home):
     assert (seen(), log.problem) == ([("w1", 1, [Action.OPENED])], "")
 
 
-@pytest.mark.skipif(os.name != "posix" or os.geteuid() == 0, reason="needs a user whom permissions bind")
-def test_a_read_only_folder_is_survived(log, home):
-    home.mkdir(0o500)
-    click(log)
-    assert not log.flush()
-    home.chmod(0o700)
-    assert log.flush()
+@pytest.mark.skipif(os.name != "posix", reason="needs permissions on folders")
+def test_a_read_only_folder_is_survived():
+    script = """
+import filelock, os, tempfile
+if os.geteuid() == 0:  # Permissions do not bind the superuser.
+    os.seteuid(65534)
+with tempfile.TemporaryDirectory() as folder:
+    os.environ["SIDECITE_HOME"] = folder
+    os.chmod(folder, 0o500)
+    log = ClickLog()
+    log.record(answer("One"))
+    assert not log.flush() and folder in log.problem
+    os.chmod(folder, 0o700)
+    assert log.flush(), log.problem
+"""
+    assert start(script).wait() == 0
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs a limit on the size of files")
@@ -202,9 +211,11 @@ def test_a_damaged_log_is_reported_and_can_be_erased(log, home):
     (home / "clicks.sqlite").write_bytes(b"rubbish" * 1000)
     with pytest.raises(StorageError, match="not a database"):
         report_clicks()
-    erase_clicks()
-    click(log)
+    click(log, "Could not be written")
+    log.erase()
+    click(log, "Afterwards")
     assert log.flush()
+    assert [row.item_name for row in latest_rows(9)] == ["Afterwards"]
 
 
 def test_a_store_of_the_first_format_opens(home):

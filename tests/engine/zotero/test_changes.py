@@ -38,14 +38,21 @@ def test_an_added_work_reads_back_the_same_from_the_chosen_collection(server, ki
 def test_without_a_source_a_work_goes_where_zotero_is_looking(server):
     server.local_api = False
     server.selected_collection = server.add_collection("Reading")
-    assert Zotero().add(Work("w2", citation="Ramsey CB, 2009, RADIOCARBON")) == "Reading"
+    assert Zotero().add(Work("w2", title="Radiocarbon")) == "Reading"
     assert Zotero().add(EDGER, Source()) == "Meine Bibliothek"
     cited, edger = server.items.values()
     assert (cited["title"], cited["collections"]) == (
-        "Ramsey CB, 2009, RADIOCARBON",
+        "Radiocarbon",
         [server.selected_collection],
     )
     assert edger["collections"] == []
+
+
+def test_a_merely_cited_work_is_saved_with_the_facts_in_its_citation():
+    zotero = Zotero()
+    zotero.add(Work("w2", citation="Ramsey CB, 2009, RADIOCARBON, V51, P337"))
+    saved = zotero.read().entries[0].work
+    assert (saved.authors, saved.year, saved.volume, saved.pages) == (("Ramsey, CB",), 2009, "51", "337")
 
 
 def test_nothing_is_saved_where_the_place_is_read_only_or_in_doubt(server):
