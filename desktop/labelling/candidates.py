@@ -16,7 +16,8 @@ from sidecite.engine.records import Suggestion
 from sidecite.engine.vocabulary import Hit
 
 KEYS = "1234567890"
-_POOL = 30  # how far a suggestion may fall and still keep its key
+_POOL = 30  # how far a suggestion may fall and still get a new confidence
+_MOST_WORDS = 12
 _ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
 _ARROWS = (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown)
 
@@ -27,11 +28,13 @@ def assign_keys(ranked: Sequence[Suggestion], held: dict[str, Suggestion]) -> di
     An indexer can then read the list once and type "1 3 4", although each key re-ranks it.
     """
     keys = {suggestion.id: key for key, suggestion in held.items()}
-    kept = {keys[suggestion.id] for suggestion in ranked if suggestion.id in keys}
-    free = [key for key in KEYS if key not in kept]
+    free = [key for key in KEYS if key not in held]
+    floor = min((suggestion.score for suggestion in ranked), default=0.0)
+    ids = {suggestion.id for suggestion in ranked}
+    fallen = (replace(suggestion, score=floor) for suggestion in held.values() if suggestion.id not in ids)
     return {
         keys.get(suggestion.id) or free.pop(0): suggestion
-        for suggestion in ranked
+        for suggestion in (*ranked, *fallen)
         if suggestion.id in keys or free
     }
 
@@ -80,14 +83,14 @@ class CandidatesPane(QWidget):
     def suggestion(self, concept_id: str) -> Suggestion | None:
         return next((offer for offer in self.offered.values() if offer.id == concept_id), None)
 
-    def ask(self, *, afresh: bool) -> None:
+    def ask(self, *, keep_keys: bool) -> None:
         """Re-rank. What has been dealt with leaves the list at once, so no key can act on it twice."""
         session, position = self._session, self._session.position
         gone = {*session.decision.rejected, *session.terms.settings.blocked}
         gone |= {added.id for added in session.decision.added}
-        self.offered = {} if afresh else {k: s for k, s in self.offered.items() if s.id not in gone}
+        self.offered = {k: s for k, s in self.offered.items() if keep_keys and s.id not in gone}
         self._note = ""
-        self._show(0 if afresh else self.list.current)
+        self._show(self.list.current if keep_keys else 0)
         self._context.runner.start(
             lambda _: session.advise(position, _POOL), self._answered, failed=self._failed, key=self
         )
@@ -110,10 +113,10 @@ class CandidatesPane(QWidget):
         self._show(0)
 
     def _show(self, current: int) -> None:
-        terms, text = self._session.terms, self.search.text().strip()
+        text = self.search.text().strip()
         if text:
             self.list.empty_text = "No label or notation has words that begin like this."
-            rows = list(map(self._found_row, terms.vocabulary.search(text, terms.language)))
+            rows = self._found_rows(text.split()[:_MOST_WORDS])
         else:
             self.list.empty_text = self._note
             rows = [self._offered_row(key, suggestion) for key, suggestion in self.offered.items()]
@@ -126,6 +129,17 @@ class CandidatesPane(QWidget):
         note = f"{score:.0%}" if score >= 0.01 else "<1%"
         concept = self._session.terms.vocabulary.get(suggestion.id)
         return Row(suggestion.name, "  ·  ".join(suggestion.reasons), note, tone, key, concept=concept)
+
+    def _found_rows(self, words: list[str]) -> list[Row]:
+        """A word that the vocabulary lacks is no dead end: words are left out, last first, until it has all."""
+        terms = self._session.terms
+        for count in range(len(words), 0, -1):
+            text = " ".join(words[:count])
+            if hits := terms.vocabulary.search(text, terms.language):
+                rows = list(map(self._found_row, hits))
+                partial = (row._replace(note=f"only “{text}”", tone=Tone.WARNING) for row in rows)
+                return rows if count == len(words) else list(partial)
+        return []
 
     def _found_row(self, hit: Hit) -> Row:
         terms, concept = self._session.terms, hit.concept

@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QPlainTextEdit, QVBoxLayout, QWidget
 
 from sidecite.desktop.labelling.rows import Row, RowList
-from sidecite.desktop.shared import Label, Tone
+from sidecite.desktop.shared import Label, Tone, named
 from sidecite.engine.labelling import Terms
 from sidecite.engine.records import Concept, Suggestion, Work
 
@@ -16,7 +16,7 @@ class DetailsPane(QWidget):
         super().__init__()
         self._terms = terms
         self.name = Label(wrap=True, bold=True)
-        self.about = QPlainTextEdit(readOnly=True, accessibleName="About this concept")
+        self.about = named(QPlainTextEdit(readOnly=True), "About this concept")
         self.about.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.relatives = RowList("Broader, narrower and related concepts")
         self.similar = RowList("Similar labelled records", 2)

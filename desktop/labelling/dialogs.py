@@ -38,7 +38,8 @@ class VocabularyDialog(QDialog):
     """Changes `terms.settings` when it is accepted."""
 
     def __init__(self, parent: QWidget, terms: Terms) -> None:
-        super().__init__(parent, windowTitle=f"Vocabulary: {terms.name}")
+        super().__init__(parent)
+        self.setWindowTitle(f"Vocabulary: {terms.name}")
         self._terms = terms
         settings, scheme = terms.settings, terms.settings.scheme(terms.name)
         codes = (*terms.vocabulary.languages, terms.language)

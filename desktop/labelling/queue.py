@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QComboBox, QHBoxLayout, QProgressBar, QVBoxLayout, QWidget
 
 from sidecite.desktop.labelling.rows import Row, RowList
-from sidecite.desktop.shared import Context, ElidedLabel, Lane, Tone
+from sidecite.desktop.shared import Context, ElidedLabel, Lane, Tone, named
 from sidecite.engine.labelling import Session, State
 from sidecite.engine.progress import Progress
 
@@ -27,17 +27,19 @@ class QueuePane(QWidget):
         self._session = session
         self._order: list[int] = []
         self._certainties: list[float] = []
-        self.filter = QComboBox(accessibleName="Which records to show", focusPolicy=Qt.FocusPolicy.NoFocus)
+        self._place: tuple[int, State] | None = None
+        self.filter = named(QComboBox(), "Which records to show")
         self.filter.addItems(list(_FILTERS))
         self.filter.currentIndexChanged.connect(lambda: self._restart())
-        self.sorting = QComboBox(accessibleName="Order of the records", focusPolicy=Qt.FocusPolicy.NoFocus)
+        self.sorting = named(QComboBox(), "Order of the records")
         self.sorting.addItems(["File order", "Least certain"])
         self.sorting.currentIndexChanged.connect(self._sort)
         self.records = RowList("Records", always_marked=True)
-        self.records.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        for widget in (self.filter, self.sorting, self.records):  # Each has keys that work from anywhere.
+            widget.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.records.pressed.connect(lambda index: self.chosen.emit(self._order[index.row()]))
         self.progress = ElidedLabel(tone=Tone.MUTED)
-        self._bar = QProgressBar(maximum=len(session.items), textVisible=False, accessibleName="Progress")
+        self._bar = named(QProgressBar(maximum=len(session.items), textVisible=False), "Progress")
         self._bar.setFixedHeight(6)
         self._lay_out()
         self._arrange()
@@ -54,8 +56,10 @@ class QueuePane(QWidget):
     def refresh(self) -> None:
         """Follow the session to its present record."""
         session = self._session
-        if self._state is not None:
+        place = (session.position, session.decision.state)
+        if self._state is not None and place != self._place:
             self._arrange()
+        self._place = place
         if session.position in self._order:
             self.records.set_current(self._order.index(session.position))
         self.records.viewport().update()

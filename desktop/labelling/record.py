@@ -19,7 +19,8 @@ class _TextBox(QPlainTextEdit):
     left = Signal()
 
     def __init__(self, name: str, placeholder: str, most_lines: int) -> None:
-        super().__init__(accessibleName=name, placeholderText=placeholder, tabChangesFocus=True)
+        super().__init__(placeholderText=placeholder, tabChangesFocus=True)
+        self.setAccessibleName(name)
         self._most_lines = most_lines
         self.textChanged.connect(self._fit)
 
@@ -56,7 +57,7 @@ class RecordPane(QWidget):
         font.setPointSizeF(font.pointSizeF() * 1.2)
         font.setWeight(QFont.Weight.DemiBold)
         self.title.setFont(font)
-        self.summary = _TextBox("Summary", "Paste a summary for better suggestions (Ctrl+V)", 5)
+        self.summary = _TextBox("Summary", "Paste a summary (Ctrl+V)", 5)
         self.labels = RowList("Labels of this record")
         self.labels.empty_text = "No labels yet."
         self.hints = Label(tone=Tone.WARNING, wrap=True)

@@ -95,7 +95,8 @@ class RowList(QListView):
     highlighted = Signal()  # the current row has changed, or the list has got the focus
 
     def __init__(self, name: str, lines: int = 1, *, always_marked: bool = False) -> None:
-        super().__init__(uniformItemSizes=True, accessibleName=name)
+        super().__init__(uniformItemSizes=True)
+        self.setAccessibleName(name)
         self.always_marked = always_marked
         self.empty_text = ""
         self._lines = lines
@@ -127,6 +128,8 @@ class RowList(QListView):
     def show_rows(self, rows: Sequence[Row], current: int = 0) -> None:
         self.show_lazily(len(rows), rows.__getitem__)
         self.set_current(current)
+        if not rows:
+            self.highlighted.emit()
 
     def show_lazily(self, count: int, row_at: Callable[[int], Row]) -> None:
         self._model.beginResetModel()

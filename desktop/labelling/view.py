@@ -24,6 +24,7 @@ from sidecite.desktop.shared import (
     choose_file,
     choose_save_file,
     make_action,
+    named,
     show_text,
     tool_button,
 )
@@ -54,12 +55,14 @@ class LabellingView(QWidget):
         self.banner = Banner()
         self.empty = EmptyState()
         self.name = ElidedLabel(bold=True)
-        self.collections = QComboBox(accessibleName="Collection", focusPolicy=Qt.FocusPolicy.TabFocus)
+        self.collections = named(QComboBox(), "Collection")
+        self.collections.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.collections.textActivated.connect(lambda name: self._path and self.open_batch(self._path, name))
         self._stack = QStackedWidget()
         self._stack.addWidget(self.empty)
         self._bar = self._make_bar()
-        column = QVBoxLayout(self, spacing=0)
+        column = QVBoxLayout(self)
+        column.setSpacing(0)
         column.setContentsMargins(0, 0, 0, 0)
         column.addWidget(self._bar)
         column.addWidget(self.banner)
@@ -83,9 +86,8 @@ class LabellingView(QWidget):
         make_action(self, "Keys", self._show_keys, "?")
         menu = QMenu(self)
         menu.addActions(exports)
-        export = QToolButton(
-            text="Export", autoRaise=True, popupMode=QToolButton.ToolButtonPopupMode.InstantPopup
-        )
+        export = QToolButton(autoRaise=True, popupMode=QToolButton.ToolButtonPopupMode.InstantPopup)
+        export.setText("Export ")
         export.setMenu(menu)
         bar = QWidget()
         row = QHBoxLayout(bar)
@@ -155,7 +157,7 @@ class LabellingView(QWidget):
         self._enable()
         self.bench.setFocus()
         if session.problems:
-            text = f"{counted(len(session.problems), 'record')} cannot be labelled and will be left as is."
+            text = f"{counted(len(session.problems), 'record')} cannot be labelled, and will be left alone."
             self._report(text, session.problems)
         self._open_next()
 

@@ -74,27 +74,29 @@ class Workbench(QSplitter):
     def save_text(self) -> None:
         self._do(lambda: None)
 
-    def refresh(self, *, afresh: bool = True) -> None:
+    def refresh(self, *, keep_keys: bool = False) -> None:
         self.queue.refresh()
         self.record.refresh()
-        if afresh:
+        if not keep_keys:
             self.details.show_concept(None)
             self.details.show_similar([])
-        self.candidates.ask(afresh=afresh)
+        self.candidates.ask(keep_keys=keep_keys)
 
     def accept(self, key: str) -> None:
         if (offer := self.candidates.offered.get(key)) and not self.candidates.search.text():
-            self._do(partial(self.session.add, offer.id, offer.score))
+            self._do(partial(self.session.add, offer.id, offer.score), keep_keys=True)
 
     def reject(self, key: str) -> None:
         if (offer := self.candidates.offered.get(key)) and not self.candidates.search.text():
-            self._do(partial(self.session.reject, offer.id))
+            self._do(partial(self.session.reject, offer.id), keep_keys=True)
 
     def add_highlighted(self) -> None:
         if concept := self._highlighted():
             searched = bool(self.candidates.search.text())
             offer = None if searched else self.candidates.suggestion(concept.id)
-            self._do(partial(self.session.add, concept.id, offer.score if offer else None))
+            self._do(
+                partial(self.session.add, concept.id, offer.score if offer else None), keep_keys=bool(offer)
+            )
             self.back()
 
     def drop_highlighted(self) -> None:
@@ -103,7 +105,7 @@ class Workbench(QSplitter):
         if labels.hasFocus() and labels.current >= 0:
             self._do(partial(self.session.remove, self.record.assigned[labels.current]))
         elif (concept := self._highlighted()) and self.candidates.suggestion(concept.id):
-            self._do(partial(self.session.reject, concept.id))
+            self._do(partial(self.session.reject, concept.id), keep_keys=True)
 
     def block(self) -> None:
         terms = self.session.terms
@@ -113,7 +115,7 @@ class Workbench(QSplitter):
             self._context.status.emit(
                 f"Blocked “{terms.label(concept)}”. The vocabulary's settings can lift that."
             )
-            self.refresh(afresh=False)
+            self.refresh(keep_keys=True)
 
     def set_tag(self) -> None:
         if (concept := self._highlighted()) and choose_tag(self, self.session.terms, concept):
@@ -125,7 +127,7 @@ class Workbench(QSplitter):
 
     def mark(self, state: State) -> None:
         session, then = self.session, self.queue.next_to_do()
-        self._do(partial(session.mark, state, session.position if then is None else then), afresh=True)
+        self._do(partial(session.mark, state, session.position if then is None else then))
         self.back()
         if session.count(State.FINISHED) == len(session.items):
             self.completed.emit()
@@ -137,7 +139,7 @@ class Workbench(QSplitter):
             self.go_to(position)
 
     def go_to(self, position: int) -> None:
-        self._do(partial(self.session.go_to, position), afresh=True)
+        self._do(partial(self.session.go_to, position))
         self.back()
 
     def undo(self) -> None:
@@ -145,7 +147,7 @@ class Workbench(QSplitter):
             if not self.session.undo():
                 self._context.status.emit("There is nothing to undo.")
 
-        self._do(take_back, afresh=True)
+        self._do(take_back)
 
     def copy(self, *, as_marc: bool) -> None:
         text = clipboard_text(self.session, as_marc=as_marc)
@@ -180,15 +182,15 @@ class Workbench(QSplitter):
         is_followed = rows.hasFocus() or (rows is self.candidates.list and not self.record.labels.hasFocus())
         if is_followed and not self.details.relatives.hasFocus():
             concept = rows.concept
-            self.details.show_concept(concept, concept and self.candidates.suggestion(concept.id))
+            self.details.show_concept(concept, self.candidates.suggestion(concept.id) if concept else None)
 
-    def _do(self, decide: Callable[[], object], *, afresh: bool = False) -> None:
+    def _do(self, decide: Callable[[], object], *, keep_keys: bool = False) -> None:
         """Store pending text and one decision. If the store refuses, the screen shows what it does hold."""
         before = self.session.position, self.session.decision
         try:
-            afresh |= self.record.save_text()
+            keep_keys &= not self.record.save_text()
             decide()
         except SideciteError as error:
             self._context.error.emit(f"That was not saved. {error}")
         if before != (self.session.position, self.session.decision):
-            self.refresh(afresh=afresh)
+            self.refresh(keep_keys=keep_keys)

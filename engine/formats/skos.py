@@ -66,17 +66,27 @@ def read(file: BufferedReader, name: str, progress: Progress) -> Iterator[Concep
 
 
 def _triples(file: BufferedReader, name: str) -> Iterator[Any]:
+    head = file.peek(HEAD)
+    whole_lines = head[: head.rfind(b"\n") + 1]
+    if not _XML.match(head) and _is_plain_utf8(whole_lines):
+        # N-Triples is a subset of Turtle. Its dumps run to gigabytes, so they are streamed.
+        return parse(file, RdfFormat.TURTLE, lenient=True)
     data = read_all(file, name)
-    try:
-        data.decode()
-    except UnicodeDecodeError:
+    if not _is_plain_utf8(data):
         data = decode(data, name).text.encode()
-    data = data.removeprefix(b"\xef\xbb\xbf")
-    if not _XML.match(data[:HEAD]):
-        return parse(data, RdfFormat.TURTLE, lenient=True)  # N-Triples is a subset of Turtle.
+    if not _XML.match(data):
+        return parse(data, RdfFormat.TURTLE, lenient=True)
     if _ENTITY.search(data):  # The parser would expand them without limit.
         raise InputError(f"{name} declares an XML entity that is nested, external or over 300 characters.")
     return parse(re.sub(rb"\A\s*<\?xml[^>]*>", b"", data), RdfFormat.RDF_XML, lenient=True)
+
+
+def _is_plain_utf8(data: bytes) -> bool:
+    """Whether the parser can take these bytes as they are."""
+    try:
+        return not data.decode().startswith("\ufeff") and b"\0" not in data[:4] and bool(data)
+    except UnicodeDecodeError:
+        return False
 
 
 class _Thesaurus:

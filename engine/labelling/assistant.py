@@ -8,17 +8,18 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from sidecite.engine.collection import AUTO, Collection
+from sidecite.engine.collection import Collection
 from sidecite.engine.errors import InputError
 from sidecite.engine.labelling.settings import LabellingSettings
 from sidecite.engine.labelling.terms import Terms
+from sidecite.engine.models.registry import AUTO, BLEND
 from sidecite.engine.recommender import Recommender
 from sidecite.engine.records import Answer, Choice, Query, Suggestion, Task, Work
 from sidecite.engine.search import Shelf
 
 SIMILAR_RECORDS = 5
 _NEIGHBOURS = 5
-_LEAST_LIKENESS = 0.2
+_LEAST_LIKENESS = 0.3
 
 
 class Advice(NamedTuple):
@@ -26,9 +27,12 @@ class Advice(NamedTuple):
     similar: list[Work]  # labelled records, the most telling first
 
 
-def chance_from(likeness: float) -> float:
-    """How likely a record is to share a given label of a finished record that is this much like it."""
-    return 0.7 * likeness**2
+def _chance_from(likeness: float) -> float:
+    """How likely a record is to share a given label of a finished record that is this much like it.
+
+    The curve is steep: on held-out records, a loose likeness added nothing to what the collection knew.
+    """
+    return 0.7 * likeness**4
 
 
 class Assistant:
@@ -58,7 +62,7 @@ class Assistant:
 
     def advise(self, query: Query, rejected: Ids[str] = (), limit: int = 10) -> Advice:
         """`query.id` names a finished record that is not to count as its own evidence."""
-        answer, neighbours = self.suggest(query, rejected, limit, explain=True)
+        answer, neighbours = self.suggest(query, rejected, limit, shown=True)
         weights: defaultdict[str, float] = defaultdict(float)
         for suggestion in answer.suggestions:
             for rank, work_id in enumerate(suggestion.evidence, 1):
@@ -69,15 +73,24 @@ class Assistant:
         return Advice(answer, [work for work in works if work])
 
     def suggest(
-        self, query: Query, rejected: Ids[str] = (), limit: int = 10, *, explain: bool = False
+        self, query: Query, rejected: Ids[str] = (), limit: int = 10, *, shown: bool = False
     ) -> tuple[Answer, list[Work]]:
-        """The answer, and the finished records that had a say in it."""
+        """The answer, and the finished records that had a say in it.
+
+        A list that is not `shown` needs no reasons, and stays out of the meta-learner's experiment.
+        """
         if not (query.title.strip() or query.abstract.strip() or query.subjects):
             note = "This record has no text to go by."
             return Answer(Task.SUBJECTS, self.collection.name, Choice(AUTO), covered=False, note=note), []
         exclude = {*rejected, *self.terms.settings.blocked}
         answer = self._recommender.suggest(
-            Task.SUBJECTS, query, limit=limit, exclude=exclude, explain=explain, language=self.terms.language
+            Task.SUBJECTS,
+            query,
+            limit=limit,
+            exclude=exclude,
+            explain=shown,
+            algorithm=AUTO if shown else BLEND,
+            language=self.terms.language,
         )
         with self._lock:
             nearest = self._shelf.similar(query, _NEIGHBOURS, exclude=[query.id]) if len(self._shelf) else []
@@ -103,7 +116,7 @@ class Assistant:
                     old = merged.get(concept.id, Suggestion(concept.id, 0.0, self.terms.label(concept)))
                     merged[concept.id] = replace(
                         old,
-                        score=1 - (1 - old.score) * (1 - chance_from(likeness)),
+                        score=1 - (1 - old.score) * (1 - _chance_from(likeness)),
                         reasons=(f"You gave it to “{work.name}”", *old.reasons),
                         evidence=(work.id, *old.evidence),
                     )

@@ -27,7 +27,7 @@ def _character(character: str) -> bytes:
     if not unicodedata.combining(character):
         if character in codes:
             return codes[character]
-        letter, *marks = unicodedata.normalize("NFD", character)
+        letter, *marks = list(unicodedata.normalize("NFD", character))
         if marks and codes.keys() >= {letter, *marks}:
             return b"".join(codes[part] for part in (*marks, letter))  # Marks go before their letter.
     return b"&#x%04X;" % ord(character)

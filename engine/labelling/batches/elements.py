@@ -40,7 +40,9 @@ def pubmed_pieces(file: BufferedReader, name: str) -> Iterator[Piece]:
         if not is_record:
             yield Piece(raw)
             continue
-        alone = BufferedReader(BytesIO(f"<PubmedArticle>{_readable(text)}</PubmedArticle>".encode()))
+        alone: BufferedReader = BufferedReader(
+            BytesIO(f"<PubmedArticle>{_readable(text)}</PubmedArticle>".encode())
+        )
         try:
             found = list(pubmed.read(alone, name, SILENT))
         except InputError:

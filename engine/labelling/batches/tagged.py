@@ -57,8 +57,8 @@ class _Fields:
     def add(self, tag: str, lead: str, value: str) -> None:
         """After the last field with this tag, else at the end of the record."""
         tags = [field[0] for field in self._fields]
-        own = tags[: tags.index("ER")] if "ER" in tags else tags
-        last = max((other == tag, at) for at, other in enumerate(own) if other)[1]
+        own = tags[: tags.index("ER") or 1] if "ER" in tags else tags
+        last = max((other == tag, at) for at, other in enumerate(own) if other or not at)[1]
         if self._fields[last][2].endswith(("\r", "\n")):
             self._fields.insert(last + 1, (tag, lead, value + self._end))
         else:
@@ -69,7 +69,7 @@ def _relabel_ris(text: str, change: Change) -> str:
     def edit(value: str) -> str:  # EndNote puts a keyword on each line of one field.
         return line_end(value).join(filter(None, map(change.applied, re.split(r"\r\n?|\n", value))))
 
-    fields = _Fields(text, r"[ \t\ufeff]*([A-Z][A-Z\d])[ \t]+-(?: |$|(?=\r))")
+    fields = _Fields(text, r"[ \t\ufeff]*([A-Z][A-Z\d])(?:  +- ?|[ \t]-(?: |$|(?=\r)))")
     fields.rewrite("KW", edit)
     for label in change.labels:
         fields.add("KW", "KW  - ", label)

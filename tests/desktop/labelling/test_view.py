@@ -75,16 +75,18 @@ def test_numbers_keep_their_meaning_while_the_list_is_reranked(view, press, cont
     assert sorted(actions) == ["accepted", "accepted", "rejected"]
 
 
-def test_newcomers_take_only_free_keys():
+def test_newcomers_take_only_free_keys_even_from_one_that_has_fallen():
     ranked = [Suggestion(name, 0.1, name) for name in "abcdefghijkl"]
     held = assign_keys(ranked[2:], {})
     del held["1"]
-    keys = {key: one.id for key, one in assign_keys([ranked[0], ranked[1], *ranked[3:]], held).items()}
+    keys = {key: one.id for key, one in assign_keys([ranked[0], ranked[1], *ranked[4:]], held).items()}
     assert keys == dict(zip("1234567890", "adefghijkl", strict=True))
 
 
 def test_search_adds_without_finishing_and_letters_are_not_commands(view, press):
-    press("/", "oas")
+    press("/", "oas xyz")
+    assert view.bench.candidates.list.row_at(0).note == "only “oas”"
+    press(*[Qt.Key.Key_Backspace] * 4)
     assert texts(view.bench.candidates.list) == ["Oasis"]
     assert texts(view.bench.details.relatives) == ["Deserts"]
     press(ENTER)
@@ -96,6 +98,12 @@ def test_search_adds_without_finishing_and_letters_are_not_commands(view, press)
     )
     press("l", "x")
     assert texts(view.bench.record.labels) == []
+
+
+def test_a_removed_label_is_suggested_again(view, press):
+    name = offered(view)["1"]
+    press("1", "l", "x")
+    assert offered(view)["1"] == name
 
 
 def test_relatives_can_be_browsed_and_a_hint_followed(view, press):
