@@ -98,7 +98,7 @@ def record_trials(works: list[Work], part: str, rng: random.Random) -> Iterator[
 
 
 def reference_trial(path: Path, part: str, rng: random.Random) -> Trial:
-    """Where papers cite one PubMed id in two wordings, one makes the entry and the collection has the other."""
+    """Where papers cite one PubMed id in two wordings, one is the entry and one is in the collection."""
     wordings = defaultdict(dict)
     with opened(path) as file:
         for reference in elements(file, str(path), "Reference"):

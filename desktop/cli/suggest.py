@@ -100,6 +100,7 @@ def _advise(arguments: argparse.Namespace) -> None:
         )
     else:
         _print_items(advice.items, task)
+    sys.stdout.flush()
     _log(advice.answer)
 
 
@@ -147,7 +148,7 @@ def _log(answer: Answer) -> None:
     request = log.record(answer)
     for rank, suggestion in enumerate(answer.suggestions, 1):
         log.shown(request, suggestion.id, rank)
-    log.flush()
+    log.flush(0.5)  # If another program holds the log, it is tried again at exit.
     try:
         settings = ClickSettings.load()
         if settings.enabled and not settings.notice_seen:
@@ -159,7 +160,7 @@ def _log(answer: Answer) -> None:
 
 
 def _line(name: str, answer: Answer, items: Sequence[Item]) -> dict[str, object]:
-    line = {
+    line: dict[str, object] = {
         "id": name,
         "suggestions": list(map(_fields, items)),
         "collection": answer.collection,

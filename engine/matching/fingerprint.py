@@ -4,6 +4,7 @@ import re
 
 from msgspec import Struct
 
+from sidecite.engine.formats.citations import read_web_of_science
 from sidecite.engine.formats.identifiers import find_identifiers
 from sidecite.engine.matching.wording import BREAK, normalise, surname, without_article, words
 from sidecite.engine.records import Work
@@ -13,9 +14,6 @@ LONGEST_TEXT = 1000  # characters of a title or citation that are compared
 _LINK = re.compile(r"(?:\b10\.\d+/|https?:)\S+")
 _PREPRINT_DOI = re.compile(r"10\.(?:48550/|1101/\d|64898/|21203/|2139/|20944/|26434/|312\d\d/|36227/)")
 _PREPRINT_VENUE = re.compile(r"rxiv|preprint|\bcorr\b|\bssrn\b|research square")
-_INDEXED = re.compile(
-    r"([^,]*), (\d{4})(?:, ([^,]*?(?:, \D[^,]*?)*?))??(?:, V(\d\w*))?(?:, [Pp](\w*\d\w*))?(?:, DOI .*)?"
-)
 _YEAR = re.compile(r"(?<![\w./-])(1[6-9]\d\d|20\d\d)[a-z]?(?![\w/–-])")
 _VOLUME_AND_PAGE = re.compile(
     r"\b(?!(?:19|20)\d\d\b)(\d{1,4}) ?(?:\([^()]{1,15}\)|, no\. \d+)? ?[,:] ?(?:pp?\. ?)?([A-Za-z]{0,4}\d+)"
@@ -26,6 +24,7 @@ _BARE = re.compile(
 )
 _FIRST_AUTHOR = re.compile(r"\W*(?:\d+\W+)?(?:[^\W\d]\.[ -]?)*(.*?)(?:[,;.(&]| and | et al| [A-Z]{1,3}\b|$)")
 _LAST_INITIALS = re.compile(r"(?<= [A-Z])([A-Z]{0,2}) (?=[A-Z][a-z])")
+_PARTICLES = {"al", "bar", "ben", "da", "de", "del", "den", "der", "di", "du", "el", "la", "le", "van", "von"}
 _NUMBER = re.compile(r"\d+")
 
 
@@ -71,7 +70,8 @@ def year_of(work: Work) -> int | None:
 
 def _identifiers(work: Work) -> dict[str, str]:
     pmid, arxiv = work.pmid and f"pmid:{work.pmid}", work.arxiv and f"arxiv:{work.arxiv}"
-    doi, pmid, arxiv = find_identifiers(work.doi, pmid, arxiv, work.id, work.url, work.citation, work.venue)
+    fields = (work.doi, pmid, arxiv, work.id, work.url, work.citation, work.venue)
+    doi, pmid, arxiv = find_identifiers(*filter(None, fields))
     return {scheme: value for scheme, value in (("doi", doi), ("pmid", pmid), ("arxiv", arxiv)) if value}
 
 
@@ -82,8 +82,10 @@ def _number(text: str) -> str:
 
 
 def _read_citation(citation: str, found: Fingerprint) -> None:
-    if indexed := _INDEXED.fullmatch(citation):
-        author, year, source, volume, page = indexed.groups("")
+    indexed = read_web_of_science(citation)
+    if indexed and not _VOLUME_AND_PAGE.search(indexed.venue):  # Astronomers' style looks much the same.
+        author, source = "".join(indexed.authors), indexed.venue
+        year, volume, page = str(indexed.year), indexed.volume, indexed.pages
         found.source = without_article(normalise(source))
         found.venue = source.lower()
         found.people = " ".join(words(normalise(author)))
@@ -105,24 +107,7 @@ def _read_citation(citation: str, found: Fingerprint) -> None:
 
 def _family_first(name: str) -> str:
     """The family name in "van der Merwe Nikolaas J.": the first word that is no particle."""
-    particles = {
-        "al",
-        "bar",
-        "ben",
-        "da",
-        "de",
-        "del",
-        "den",
-        "der",
-        "di",
-        "du",
-        "el",
-        "la",
-        "le",
-        "van",
-        "von",
-    }
-    return next((word for word in name.split() if word.lower() not in particles), name) + ","
+    return next((word for word in name.split() if word.lower() not in _PARTICLES), name) + ","
 
 
 def _numbers_in(citation: str) -> tuple[str, str, str]:

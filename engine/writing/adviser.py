@@ -9,13 +9,13 @@ from msgspec.structs import replace
 from sidecite.engine.collection import Collection
 from sidecite.engine.library import Entry, Library
 from sidecite.engine.recommender import Recommender
-from sidecite.engine.records import Answer, Choice, Task, Work
+from sidecite.engine.records import Answer, Choice, Suggestion, Task, Work
 from sidecite.engine.writing.advice import Advice, Filters, Found, Item, Recognition, State
 from sidecite.engine.writing.holdings import Holdings
 from sidecite.engine.writing.lookup import Lookup, all_ids
-from sidecite.engine.writing.paper import Paper, Reference
+from sidecite.engine.writing.paper import Basis, Paper, Reference
 from sidecite.engine.writing.pasted import resolve
-from sidecite.engine.writing.question import Question, ask
+from sidecite.engine.writing.question import Cited, Question, ask
 from sidecite.engine.writing.ranking import merge
 
 SPARE = 5  # suggestions asked for beyond the limit, as some turn out to be one work
@@ -61,8 +61,11 @@ class Adviser:
                 self._holdings = Holdings(paper.entries)
             depth = limit + SPARE if filters == _NO_FILTERS else max(limit, FILTERED_DEPTH)
             answer = _ask_collection(collection, question, lookup, algorithm, depth)
-            sources = _as_items(answer, paper.entries, lookup), self._holdings.suggest(question, depth)
-        offered, owned = (list(filter(filters.admit, map(question.mark_cited, found))) for found in sources)
+            sources = (
+                _with_entries(answer.suggestions, paper.entries, lookup),
+                self._holdings.suggest(question, depth),
+            )
+        offered, owned = (list(filter(filters.admit, map(question.cited.mark, found))) for found in sources)
         items = merge(offered, owned, limit)
         note = answer.note or ("" if items else FILTERED_OUT if any(sources) else NOTHING_FOUND)
         answer = replace(answer, suggestions=tuple(item.suggestion for item in items), note=note)
@@ -72,6 +75,19 @@ class Adviser:
         """The work that a pasted or dropped entry, key, identifier, reference or title stands for."""
         with self._lock:
             return resolve(text, paper, self._lookup(collection))
+
+    def search(
+        self, text: str, paper: Paper, collection: Collection | None, limit: int = 50
+    ) -> tuple[Item, ...]:
+        """The collection's works that fit a query in Whoosh's language, cited and dismissed ones too."""
+        works = collection.search(text, limit) if collection else []
+        with self._lock:
+            lookup = self._lookup(collection)
+            items = _with_entries(
+                [Suggestion(work.id, 0.0, work.name, work) for work in works], paper.entries, lookup
+            )
+            cited = [] if paper.basis == Basis.LIBRARY else [reference.known for reference in paper.cited]
+            return tuple(map(Cited.of(cited, lookup).mark, items))
 
     def retracted(self, library: Library, collection: Collection | None) -> list[Entry]:
         """The entries that the library itself or the collection marks as retracted."""
@@ -121,13 +137,13 @@ def _dismissed_ids(question: Question, collection: Collection) -> set[str]:
     }
 
 
-def _as_items(answer: Answer, entries: Sequence[Entry], lookup: Lookup) -> list[Item]:
-    """The collection's suggestions, each with the library's entry for it."""
-    if answer.task == Task.SUBJECTS or not answer.suggestions:
-        return list(map(Item, answer.suggestions))
+def _with_entries(suggestions: Sequence[Suggestion], entries: Sequence[Entry], lookup: Lookup) -> list[Item]:
+    """A collection's suggestions, each with the library's entry for it."""
+    if not any(suggestion.work for suggestion in suggestions):
+        return list(map(Item, suggestions))
     pairs = zip(reversed(entries), reversed(lookup.find([entry.work for entry in entries])), strict=True)
     owned = {name: entry for entry, listing in pairs for name in listing.ids}
     return [
         Item(suggestion, State.OWNED if suggestion.id in owned else State.NEW, owned.get(suggestion.id))
-        for suggestion in answer.suggestions
+        for suggestion in suggestions
     ]

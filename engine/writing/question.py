@@ -1,7 +1,7 @@
 """Turning a paper into the query for one task."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from sidecite.engine.records import Query, Suggestion, Task, Work
 from sidecite.engine.writing.advice import Item, State
@@ -11,20 +11,28 @@ from sidecite.engine.writing.lookup import Lookup, all_ids
 from sidecite.engine.writing.paper import Basis, Paper
 
 
+class Cited(NamedTuple):
+    works: set[Work]  # as the library has them
+    ids: set[str]  # in the collection
+
+    @classmethod
+    def of(cls, works: Sequence[Work], lookup: Lookup) -> Self:
+        return cls(set(works), all_ids(lookup.find(works)))
+
+    def mark(self, item: Item) -> Item:
+        is_cited = item.suggestion.id in self.ids or (item.entry and item.entry.work in self.works)
+        return item._replace(state=State.CITED) if is_cited else item
+
+
 class Question(NamedTuple):
     task: Task
     subject: Work  # the paper itself, or the one work that is asked about
     query: Query
     reference_titles: str
     barred: list[Work]  # not to be suggested, under any description
-    cited: set[Work]  # as the library has them
-    cited_ids: set[str]  # in the collection
+    cited: Cited
     dismissals: Dismissals
     dismissed: list[Suggestion]
-
-    def mark_cited(self, item: Item) -> Item:
-        is_cited = item.suggestion.id in self.cited_ids or (item.entry and item.entry.work in self.cited)
-        return item._replace(state=State.CITED) if is_cited else item
 
 
 def ask(paper: Paper, task: Task, about: Work | None, lookup: Lookup, show_cited: bool) -> Question:
@@ -45,8 +53,7 @@ def ask(paper: Paper, task: Task, about: Work | None, lookup: Lookup, show_cited
         _query(subject, references, lookup, stand_in="" if task == Task.CITATIONS else titles),
         titles,
         barred if show_cited and task == Task.RELATED else barred + cited,
-        set(cited),
-        all_ids(lookup.find(cited)),
+        Cited.of(cited, lookup),
         dismissals,
         dismissed,
     )

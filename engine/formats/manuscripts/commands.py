@@ -105,7 +105,8 @@ class Source:
 
     def replace(self, changes: Iterator[tuple[Command, str]]) -> str:
         """The text with each command, in order, replaced."""
-        pieces, at = [], 0
+        pieces: list[str] = []
+        at = 0
         for command, text in changes:
             pieces += self.text[at : command.start], text
             at = command.end

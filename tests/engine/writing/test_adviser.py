@@ -223,3 +223,11 @@ def test_a_batch_bars_copies_and_answers_each_query_alone(untidy):
     assert not COPIES & {suggestion.id for suggestion in first.suggestions}
     ((_, alone),) = answer_batch(Task.RELATED, queries[:1], untidy, limit=300)
     assert alone.suggestions == first.suggestions != ()
+
+
+def test_search_results_carry_their_state(paper, untidy):
+    states = {
+        item.suggestion.id: item.state
+        for item in Adviser().search("glacier OR ice OR firn", paper, untidy, 99)
+    }
+    assert [states[name] for name in ("preprint", "w15", "w20")] == [State.CITED, State.OWNED, State.NEW]
