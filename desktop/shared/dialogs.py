@@ -13,7 +13,24 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from sidecite.desktop.shared.widgets import literal
+from sidecite.desktop.shared.widgets import literal, named
+
+
+class Dialog(QDialog):
+    """A column of widgets above a Close button and, if it is named, a button that accepts."""
+
+    def __init__(self, parent: QWidget, title: str, *widgets: QWidget, accept: str = "") -> None:
+        super().__init__(parent)
+        self.setWindowTitle(title)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
+        if accept:
+            buttons.addButton(accept, QDialogButtonBox.ButtonRole.AcceptRole).setDefault(True)
+        buttons.accepted.connect(self.accept)
+        buttons.rejected.connect(self.reject)
+        layout = QVBoxLayout(self)
+        for widget in (*widgets, buttons):
+            layout.addWidget(widget)
 
 
 def ask(parent: QWidget, question: str, *answers: str) -> str | None:
@@ -29,13 +46,7 @@ def ask(parent: QWidget, question: str, *answers: str) -> str | None:
 
 def show_text(parent: QWidget, title: str, text: str) -> None:
     """A text of any length that the user can scroll through and copy."""
-    dialog = QDialog(parent, windowTitle=title)
-    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
-    buttons.rejected.connect(dialog.reject)
-    layout = QVBoxLayout(dialog)
-    layout.addWidget(QPlainTextEdit(text, readOnly=True, accessibleName=title))
-    layout.addWidget(buttons)
+    dialog = Dialog(parent, title, named(QPlainTextEdit(text, readOnly=True), title))
     dialog.resize(640, 380)
     dialog.show()
 
@@ -50,9 +61,12 @@ def choose_files(parent: QWidget, title: str, filters: str) -> list[Path]:
     return [Path(name) for name in names]
 
 
-def choose_save_file(parent: QWidget, title: str, suggested: str, filters: str) -> Path | None:
+def choose_save_file(
+    parent: QWidget, title: str, suggested: str, filters: str, *, adding: bool = False
+) -> Path | None:
     """Where to save. Filters look like "CSV (*.csv)"; a name typed without a suffix gets the chosen one."""
     dialog = QFileDialog(parent, title, suggested, filters, acceptMode=QFileDialog.AcceptMode.AcceptSave)
+    dialog.setOption(QFileDialog.Option.DontConfirmOverwrite, adding)
 
     def follow(chosen: str) -> None:
         dialog.setDefaultSuffix(chosen.rpartition("*.")[2].rstrip(")"))

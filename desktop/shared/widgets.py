@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from html import escape
+from typing import TypeVar
 
 from PySide6.QtCore import QEvent, QRectF, QSize, Qt
 from PySide6.QtGui import QFont, QPainter, QPaintEvent, QPalette
@@ -9,6 +10,7 @@ from PySide6.QtWidgets import QHBoxLayout, QLabel, QPushButton, QToolButton, QVB
 
 from sidecite.desktop.shared.theme import Tone, colour, icon, mix
 
+W = TypeVar("W", bound=QWidget)
 Button = tuple[str, Callable[[], object]]
 
 
@@ -20,6 +22,23 @@ def plain_tip(text: str) -> str:
 def literal(text: str) -> str:
     """Text for a menu, button or tab, where "&" would mark a shortcut."""
     return text.replace("&", "&&")
+
+
+def named(widget: W, name: str) -> W:
+    """Give a widget the name that a screen reader calls it by."""
+    widget.setAccessibleName(name)
+    return widget
+
+
+def rule() -> QWidget:
+    """A hairline between two parts of a view."""
+    return _Rule(minimumHeight=1, maximumHeight=1)
+
+
+class _Rule(QWidget):
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.fillRect(self.rect(), mix(self.palette().window().color(), colour(Tone.NORMAL), 0.15))
 
 
 class Label(QLabel):
@@ -152,7 +171,6 @@ class EmptyState(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         area = self._picture.rect().translated(self._picture.mapTo(self, self.rect().topLeft()))
         with QPainter(self) as painter:
-            painter.setOpacity(0.7)
             self._icon.paint(painter, area.adjusted(0, 0, 0, -6))
 
     def _centre_column(self) -> None:
@@ -176,8 +194,8 @@ class Banner(QWidget):
         super().__init__()
         self.label = Label(wrap=True)
         self.label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        self.close_button = QToolButton(autoRaise=True, icon=icon("close"), toolTip="Close")
-        self.close_button.setAccessibleName("Close this message")
+        self.close_button = named(QToolButton(autoRaise=True), "Close this message")
+        self.close_button.setIcon(icon("close"))
         self.close_button.clicked.connect(self.hide)
         self._tone = Tone.ACCENT
         self._buttons = _Buttons(QHBoxLayout())
