@@ -131,7 +131,7 @@ class CandidatesPane(QWidget):
         return Row(suggestion.name, "  ·  ".join(suggestion.reasons), note, tone, key, concept=concept)
 
     def _found_rows(self, words: list[str]) -> list[Row]:
-        """A word that the vocabulary lacks is no dead end: words are left out, last first, until it has all."""
+        """An unknown word is no dead end: words are left out, last first, until a label has them all."""
         terms = self._session.terms
         for count in range(len(words), 0, -1):
             text = " ".join(words[:count])

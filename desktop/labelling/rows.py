@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
-from PySide6.QtCore import QAbstractListModel, QModelIndex, QPersistentModelIndex, QRect, QSize, Qt, Signal
+from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRect, QSize, QStringListModel, Qt, Signal
 from PySide6.QtGui import QFocusEvent, QFont, QPainter, QPaintEvent
 from PySide6.QtWidgets import QListView, QStyledItemDelegate, QStyleOptionViewItem
 
@@ -25,14 +25,10 @@ class Row(NamedTuple):
     concept: Concept | None = None
 
 
-class _Model(QAbstractListModel):
-    """Makes a row only when it is asked for, so that a queue of any length opens at once."""
+class _Model(QStringListModel):
+    """Makes a row only when it is asked for. Blank strings let Qt count rows without calling Python."""
 
-    count = 0
     row_at: Callable[[int], Row]
-
-    def rowCount(self, parent: Index = QModelIndex()) -> int:  # noqa: B008
-        return 0 if parent.isValid() else self.count
 
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
         if role not in (Qt.ItemDataRole.AccessibleTextRole, Qt.ItemDataRole.ToolTipRole):
@@ -102,11 +98,12 @@ class RowList(QListView):
         self._lines = lines
         self._model = _Model(self)
         self.setModel(self._model)
+        self.setEditTriggers(QListView.EditTrigger.NoEditTriggers)
         self.setItemDelegate(_Painter(self, lines))
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
 
     def __len__(self) -> int:
-        return self._model.count
+        return self._model.rowCount()
 
     def row_at(self, number: int) -> Row:
         return self._model.row_at(number)
@@ -132,9 +129,8 @@ class RowList(QListView):
             self.highlighted.emit()
 
     def show_lazily(self, count: int, row_at: Callable[[int], Row]) -> None:
-        self._model.beginResetModel()
-        self._model.count, self._model.row_at = count, row_at
-        self._model.endResetModel()
+        self._model.row_at = row_at
+        self._model.setStringList([""] * count)
 
     def fit_height(self, fewest: int, most: int) -> None:
         height = self._lines * self.fontMetrics().height() + 2 * _PADDING

@@ -76,14 +76,14 @@ def _tab_separated(file: BufferedReader, name: str, progress: Progress) -> Itera
             text = line.decode()
         except UnicodeDecodeError:
             text = decode(line, f"{name}, line {number},").text
-        if "\t" in text:
-            yield line_document(text)
+        if (work := line_document(text)).subjects:
+            yield work
         else:
-            progress.warn(f"{name}, line {number}: skipped, because no tab follows its text.")
+            progress.warn(f"{name}, line {number}: skipped, because it has no tab followed by subject URIs.")
 
 
 def line_document(line: str) -> Work:
-    text, _, subjects = line.partition("\t")
+    text, subjects, *_ = f"{line}\t".split("\t")
     if text.startswith('"') and text.endswith('"'):  # A spreadsheet has quoted it.
         text = text[1:-1].replace('""', '"')
     return _document(text, uris(subjects))

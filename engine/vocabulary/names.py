@@ -15,10 +15,10 @@ def name_of(label: str) -> str:
 
 
 def addresses(subject: str) -> tuple[str, ...]:
-    """An id, and its twin under the other web scheme: catalogues hold both forms of the same URI."""
-    scheme, _, rest = subject.partition("://")
+    """The ids that a subject may mean: catalogues write one URI with http or https, and in brackets."""
+    scheme, _, rest = subject.strip("<>").partition("://")
     twin = {"http": "https", "https": "http"}.get(scheme)
-    return (subject, f"{twin}://{rest}") if twin and rest else (subject,)
+    return (subject, f"{scheme}://{rest}", f"{twin}://{rest}") if twin and rest else (subject,)
 
 
 def all_labels(concept: Concept) -> Iterator[tuple[str, bool]]:

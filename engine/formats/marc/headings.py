@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import cache
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -33,40 +34,16 @@ class Preset(NamedTuple):
     name: str
     scheme: Scheme
     namespace: str
-    identifier: str  # matches the ways in which $0 names a concept, and captures its number
+    agency: str  # whose code in brackets may stand for the namespace in $0
+    number: str  # a pattern for what follows either
 
 
 PRESETS = (
-    Preset(
-        "MeSH",
-        Scheme("650", "2", "mesh"),
-        "http://id.nlm.nih.gov/mesh/",
-        r"(?:\(DNLM\) ?|https?://id\.nlm\.nih\.gov/mesh/(?:\d{4}/)?)([CD]\d+)",
-    ),
-    Preset(
-        "STW",
-        Scheme("650", "7", "stw"),
-        "http://zbw.eu/stw/descriptor/",
-        r"(?:\(DE-STW\) ?|https?://zbw\.eu/stw/descriptor/)(\d+-\d)",
-    ),
-    Preset(
-        "GND",
-        Scheme("650", "7", "gnd"),
-        "https://d-nb.info/gnd/",
-        r"(?:\(DE-588\) ?|https?://d-nb\.info/gnd/)([\dX-]+)",
-    ),
-    Preset(
-        "YSO",
-        Scheme("650", "7", "yso"),
-        "http://www.yso.fi/onto/yso/",
-        r"https?://www\.yso\.fi/onto/yso/(p\d+)",
-    ),
-    Preset(
-        "LCSH",
-        Scheme("650", "0", "lcsh"),
-        "http://id.loc.gov/authorities/subjects/",
-        r"(?:\(DLC\) ?|https?://id\.loc\.gov/authorities/subjects/)(sh ?\d+)",
-    ),
+    Preset("MeSH", Scheme("650", "2", "mesh"), "http://id.nlm.nih.gov/mesh/", "DNLM", r"[CD]\d+"),
+    Preset("STW", Scheme("650", "7", "stw"), "http://zbw.eu/stw/descriptor/", "DE-STW", r"\d+-\d"),
+    Preset("GND", Scheme("650", "7", "gnd"), "https://d-nb.info/gnd/", "DE-588", r"[\dX-]+"),
+    Preset("YSO", Scheme("650", "7", "yso"), "http://www.yso.fi/onto/yso/", "", r"p\d+"),
+    Preset("LCSH", Scheme("650", "0", "lcsh"), "http://id.loc.gov/authorities/subjects/", "DLC", r"sh ?\d+"),
 )
 
 
@@ -81,9 +58,16 @@ class Heading(NamedTuple):
 def find_preset(identifier: str) -> tuple[Preset, str] | None:
     """The well-known vocabulary that an identifier belongs to, and the concept's URI in it."""
     for preset in PRESETS:
-        if found := re.match(preset.identifier, identifier):
+        if found := _identifier(preset).match(identifier):
             return preset, preset.namespace + found[1].replace(" ", "")
     return None
+
+
+@cache
+def _identifier(preset: Preset) -> re.Pattern[str]:
+    """MeSH puts the year of an edition after its namespace."""
+    address = re.escape(preset.namespace.partition("://")[2])
+    return re.compile(rf"(?:\({preset.agency}\) ?|https?://{address}(?:\d{{4}}/)?)({preset.number})")
 
 
 def main_term(field: Field) -> str:

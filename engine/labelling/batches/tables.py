@@ -38,8 +38,8 @@ def annif_pieces(source: Text, purpose: Purpose) -> Iterator[Piece]:
 
 
 def _relabel_line(line: str, change: Change) -> str:
-    text, _, subjects = line.partition("\t")
-    return f"{text}\t{_relabel_uris(subjects, change)}"
+    text, *cells = line.split("\t")
+    return "\t".join([text, _relabel_uris("".join(cells[:1]), change), *cells[1:]])
 
 
 def _relabel_uris(cell: str, change: Change) -> str:

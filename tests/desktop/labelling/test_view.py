@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QApplication
 from sidecite.desktop.labelling import LabellingView
 from sidecite.desktop.labelling.candidates import assign_keys
 from sidecite.desktop.labelling.dialogs import VocabularyDialog
+from sidecite.desktop.labelling.view import PRACTICE
 from sidecite.engine.clicks import read_outcomes
 from sidecite.engine.labelling import LabellingSettings, Layout, State
 from sidecite.engine.records import Suggestion
@@ -184,3 +185,16 @@ def test_opening_twice_at_once_and_opening_a_bad_file(view, settle, tmp_path):
     settle()
     assert view.bench is None
     assert "is empty" in view.empty.text.text()
+
+
+@pytest.mark.starter
+def test_the_starter_covers_the_practice_batch(new_view, settle):
+    view = new_view()
+    view.open_batch(PRACTICE, "starter")
+    settle()
+    session = view.bench.session
+    assert "Hypertension" in offered(view).values()
+    *specific, _vague = range(len(session.items))
+    assert min(map(session.certainty, specific)) > 0.3
+    session.go_to(1)
+    assert [label.concept.id for label in session.labels()] == ["http://id.nlm.nih.gov/mesh/D006801"]

@@ -30,7 +30,7 @@ BATCHES = {
     "csl": '{"items": [{"title": "One", "keyword": "old, kept", "n": 1.50},{"title": "Two"}]}',
     "works": '{"id": "1", "title": "One", "subjects": ["old", "kept"], "x": 1}\n{"id":"2","title":"Two"}\n',
     "annif json": '{"text": "One", "subjects": [{"label": "old"}, {"label": "kept"}]}\n{"text": "Two"}\n',
-    "annif tsv": "One\t<x:old> <x:kept>\nTwo\t\n",
+    "annif tsv": "One\t<x:old> <x:kept>\nTwo\n",
     "annif csv": "text,subject_uris\nOne,<x:old> <x:kept>\nTwo,\n",
     "endnote": "<xml><records><record><titles><title>One</title></titles><keywords>"
     "<keyword><style>old</style></keyword><keyword>kept</keyword></keywords></record>"

@@ -1,4 +1,6 @@
+import shutil
 import sqlite3
+from pathlib import Path
 
 import pytest
 
@@ -184,6 +186,15 @@ def test_a_newer_store_is_refused_untouched(session, batch, small_collection):
     with pytest.raises(StorageError, match="newer"):
         open_session(batch, small_collection)
     assert store_path().read_bytes() == before
+
+
+def test_a_store_of_the_first_format_opens(batch, small_collection):
+    store_path().parent.mkdir()
+    shutil.copy(Path(__file__).with_name("decisions-1.sqlite"), store_path())
+    session = open_session(batch, small_collection)
+    assert (session.position, session.decision.rejected) == (1, (uri("dune"),))
+    assert finished_records("small")[0].subjects == (uri("lava"),)
+    assert session.undo()
 
 
 LABELLER = """

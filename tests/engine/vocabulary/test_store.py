@@ -63,7 +63,7 @@ def test_any_text_can_be_searched_and_finds_nothing_deprecated(vocabulary, text)
 
 @pytest.mark.parametrize(
     ("subject", "number"),
-    [("https://x/union", 2), ("monetary  POLICY.", 0), ("Cash", 1), ("http://x/older", 1), ("Bar", None)],
+    [("<https://x/union>", 2), ("monetary  POLICY.", 0), ("Cash", 1), ("http://x/older", 1), ("Bar", None)],
 )
 def test_a_subject_is_known_by_id_or_label_and_follows_replacements(vocabulary, subject, number):
     assert vocabulary.number(subject) == number
