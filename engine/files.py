@@ -55,24 +55,32 @@ def replacing(path: Path, expected: bytes | None = None) -> Iterator[BinaryIO]:
 
     If `path` should still hold the bytes `expected` at that moment and does not, it is left alone.
     """
-    target = path.resolve()  # Keep a symbolic link pointing at its file.
-    draft = target.with_name(f".{target.name}.{secrets.token_hex(4)}.tmp")
     try:
-        file = draft.open("xb")
-        try:
-            with file:
+        if path.exists() and not path.is_file():  # A pipe or a device is written to, never replaced.
+            with path.open("wb") as file:
                 yield file
-                file.flush()
-                os.fsync(file.fileno())
-            if target.exists():
-                shutil.copymode(target, draft)
-            if expected is not None and target.read_bytes() != expected:
-                raise ChangedError(f"Another program changed {path}; nothing was written.")
-            draft.replace(target)
-        finally:
-            draft.unlink(missing_ok=True)
+        else:
+            yield from _draft(path, expected)
     except OSError as error:
         raise StorageError(f"Cannot write {path}: {error.strerror}.") from error
+
+
+def _draft(path: Path, expected: bytes | None) -> Iterator[BinaryIO]:
+    target = path.resolve()  # Keep a symbolic link pointing at its file.
+    draft = target.with_name(f".{target.name}.{secrets.token_hex(4)}.tmp")
+    file = draft.open("xb")
+    try:
+        with file:
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        if target.exists():
+            shutil.copymode(target, draft)
+        if expected is not None and target.read_bytes() != expected:
+            raise ChangedError(f"Another program changed {path}; nothing was written.")
+        draft.replace(target)
+    finally:
+        draft.unlink(missing_ok=True)
 
 
 def write_bytes(path: Path, data: bytes) -> None:

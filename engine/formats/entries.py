@@ -1,5 +1,6 @@
 """What the readers of bibliographies give, and the one place where their fields become a work."""
 
+import re
 from collections.abc import Iterable
 
 from msgspec import Struct
@@ -7,6 +8,8 @@ from msgspec import Struct
 from sidecite.engine.formats.fields import distinct, find_year, page_range, tidy
 from sidecite.engine.formats.identifiers import find_identifiers
 from sidecite.engine.records import Work
+
+_LINK = re.compile(r"https?://\S+", re.I)
 
 
 class Entry(Struct, frozen=True, omit_defaults=True, gc=False):
@@ -53,8 +56,8 @@ def make_work(
 ) -> Work:
     """A work without an id yet. `elsewhere` is the other fields in which people keep identifiers."""
     found = find_identifiers(doi, f"pmid:{pmid}" if pmid else "", url, *elsewhere, venue, volume, pages)
-    own = distinct(map(tidy, keywords))
-    assigned = tuple(word for word in distinct(map(tidy, machine_keywords)) if word not in own)
+    own = distinct(map(tidy, keywords)) if keywords else ()
+    subjects = distinct((*own, *map(tidy, machine_keywords))) if machine_keywords else own
     return Work(
         id="",
         title=tidy(title),
@@ -70,10 +73,10 @@ def make_work(
         doi=found.doi,
         pmid=found.pmid,
         arxiv=found.arxiv,
-        url=next((word for word in url.split() if word.lower().startswith(("http://", "https://"))), ""),
+        url=link[0] if (link := _LINK.search(url)) else "",
         citation=tidy(citation),
-        subjects=own + assigned,
-        machine_subjects=assigned,
+        subjects=subjects,
+        machine_subjects=subjects[len(own) :],
         retracted=retracted,
     )
 

@@ -13,20 +13,23 @@ _TAG = re.compile(
     r"</?(?:i|b|u|em|strong|su[bp]|inf|scp?|span|italic|bold|p|(?:jats|mml):\w+)(?: [^<>]*)?/?>"
 )
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f]")
+_DASH = re.compile(r" ?[-–—]+ ?")
 _ENTITY = re.compile(r"&#?\w{1,8};")
-_INITIALS_LAST = re.compile(r"(.*[^\s.]) ((?:[^\W\d_]\.[ -]?){1,5}|[A-Z]{1,3})( Jr\.?| I{2,3})?")
+_INITIALS_LAST = re.compile(r"(.*[^\s.]) ((?:[^\W\d_]\.[ -]?){1,5}|[A-Z](?:-?[A-Z]){0,2})( Jr\.?| I{2,3})?")
 _LONGEST_NAME = 200
 
 
 def tidy(text: str) -> str:
     """One line, without the HTML that publishers leave in titles and abstracts."""
+    if not text:
+        return text
     if "&" in text:
         text = _ENTITY.sub(lambda entity: unescape(entity[0]), text)
     if "<" in text:
         text = _TAG.sub("", text)
     if not text.isprintable():
-        text = _CONTROLS.sub(" ", text)
-    return " ".join(text.split())
+        return " ".join(_CONTROLS.sub(" ", text).split())
+    return " ".join(text.split()) if "  " in text else text.strip()
 
 
 def find_year(text: str) -> int | None:
@@ -43,7 +46,7 @@ def person(name: str) -> str:
 
 def page_range(first: str, last: str = "") -> str:
     pages = f"{first}-{last}" if first and last and last != first else first
-    return re.sub(r" ?[-–—]+ ?", "-", pages)
+    return _DASH.sub("-", pages)
 
 
 def distinct(values: Iterable[str]) -> tuple[str, ...]:

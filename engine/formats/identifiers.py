@@ -10,6 +10,7 @@ _DOI = re.compile(
     # Old Wiley DOIs hold angle brackets and semicolons, which end any other DOI.
     r"(?:[^\s<>]{1,80}<[^\s<>]{1,40}>[\d.]+co;2-[\w#]|[^\s\"<>{}|;]{1,300})"
 )
+_PLAIN_DOI = re.compile(r"10\.(?!1101/)\d{4,9}/[\w./-]{0,80}\d")  # needs no cleaning
 _URL_TAIL = re.compile(
     r"(?:\?|&(?:amp;)?\w+=|#\w|,10\.\d{4}|,https?:).*"
     r"|(?:/(?:abstract|full|fulltext|e?pdf|meta|html|summary)|(?:\.full|\.abstract)?(?:\.pdf|\.html)?)/?$"
@@ -19,7 +20,7 @@ _PMID = re.compile(
     r"(?:\bpmid|\bpubmed(?:[ _-]?id)?|pubmed\.ncbi\.nlm\.nih\.gov|europepmc\.org/\w+/med)[\s:=/]+(\d{1,9})\b"
 )
 _ARXIV = re.compile(
-    r"(?:arxiv(?:\.org/(?:abs|pdf|html)/|[\s:.]*(?:(?:e-?prints?|preprint)[\s:,]*)?)|\babs/)"
+    r"(?:arxiv(?:\.org/(?:abs|pdf|html)/|[\s:.]*+(?:(?:e-?prints?|preprint)[\s:,]*+)?)|\babs/)"
     r"(\d{4}\.\d{4,5}|[a-z-]{2,10}(?:\.[a-z]{2})?/\d{7})(?!\d)"
 )
 _CLOSERS = {")": "(", "]": "["}
@@ -37,7 +38,7 @@ def find_identifiers(*texts: str) -> Identifiers:
     pmid = _PMID.search(text) if "pm" in text or "pubmed" in text else None
     arxiv = _ARXIV.search(text) if "arxiv" in text or "abs/" in text else None
     return Identifiers(
-        find_doi(text),
+        texts[0].lower() if texts and _PLAIN_DOI.fullmatch(texts[0]) else find_doi(text),
         pmid[1].lstrip("0") if pmid else "",
         re.sub(r"\.[a-z]{2}/", "/", arxiv[1]) if arxiv else "",
     )

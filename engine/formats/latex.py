@@ -36,19 +36,24 @@ _TOKEN = re.compile(
     |---?|``|''|[~{}]""",
     re.X | re.S,
 )
-_MARKUP = re.compile(r"[\\$~{}]|--|``|''")
+_MARKUP = ("\\", "$", *_LIGATURES)
 _UNSAFE = re.compile(r"""[\\{}$&%#_~^<>|`]|(?<=-)-|(?<=')'|[^\x00-\x7f]""")
 _ESCAPES = (
     {sign: f"\\{sign}" for sign in "$&%#_"}
     | {character: f"{{\\{command}}}" for command, character in _LETTERS.items()}
     | {"{": r"\{\vphantom{\}}", "}": r"\vphantom{\{}\}"}  # BibTeX counts even escaped braces.
+    | dict.fromkeys("\u2010\u2011\u2012\u2212", "-")
+    | dict.fromkeys("\u00ad\u200b\ufeff", "")
     | {"-": "{-}", "'": "{'}", "—": "{---}", "–": "{--}", "“": "{``}", "”": "{''}"}
 )
 
 
 def to_text(latex: str) -> str:
     """What a reader would see. A bare % or & is itself, and an unknown command leaves its name."""
-    return _TOKEN.sub(_read_token, latex) if _MARKUP.search(latex) else latex
+    for sign in _MARKUP:  # Most text has none, and this is far quicker than a pattern.
+        if sign in latex:
+            return _TOKEN.sub(_read_token, latex)
+    return latex.replace("{", "").replace("}", "")
 
 
 def _read_token(token: re.Match[str]) -> str:
@@ -100,24 +105,25 @@ def _symbols() -> dict[str, str]:
 
 
 def to_latex(text: str, encoding: str) -> str:
-    """Text that LaTeX prints as it stands. What `encoding` lacks is spelled as a command, where there is one."""
+    """Text that LaTeX prints as it stands. What `encoding` lacks becomes a command, if there is one."""
 
     def escape(found: re.Match[str]) -> str:
         character = found[0]
         if not character.isascii() and character.encode(encoding, "ignore"):
             return character
-        return _ESCAPES.get(character) or _spell(character)
+        return _ESCAPES[character] if character in _ESCAPES else _spell(character)
 
     printable = "".join(sign for sign in " ".join(text.split()) if unicodedata.category(sign) != "Cc")
     return _UNSAFE.sub(escape, unicodedata.normalize("NFC", printable))
 
 
 def _spell(character: str) -> str:
-    base, *marks = unicodedata.normalize("NFD", character)
+    base, *marks = list(unicodedata.normalize("NFD", character))
     if base.isascii() and base.isalpha() and len(marks) == 1 and marks[0] in _ACCENT_COMMANDS:
         accent = _ACCENT_COMMANDS[marks[0]]
         return f"{{\\{accent}{' ' * accent.isalpha()}{base}}}"
     spelling = _spellings().get(ord(character), "")
     if maths := re.fullmatch(r"\\ensuremath\{(.*)\}", spelling):
         spelling = f"${maths[1]}$"
-    return f"{{{spelling}}}" if spelling and to_text(spelling) == character else character
+    portable = "cyr" not in spelling.lower()  # Pandoc drops Cyrillic commands.
+    return f"{{{spelling}}}" if portable and to_text(spelling) == character else character

@@ -60,7 +60,7 @@ def _work(record: Element) -> Work:
         abstract=" ".join(
             text_of(part) for part in article.get("Abstract", ()) if part.tag == "AbstractText"
         ),
-        authors=tuple(filter(None, map(_author, article.get("AuthorList", source.get("AuthorList", ()))))),
+        authors=tuple(filter(None, map(_author, (source | article).get("AuthorList", ())))),
         year=find_year(" ".join(map(text_of, issue.get("PubDate", ())))),
         venue=text_of(source.get("Title", source.get("BookTitle"))),
         volume=text_of(issue.get("Volume")),

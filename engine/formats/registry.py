@@ -23,16 +23,19 @@ from sidecite.engine.errors import InputError
 from sidecite.engine.files import decode
 from sidecite.engine.formats.entries import Entry, Problem
 from sidecite.engine.formats.fields import distinct, work_id
-from sidecite.engine.formats.streams import HEAD, opened, read_all
+from sidecite.engine.formats.streams import HEAD, opened, read_all, refuse_if_hopeless
 from sidecite.engine.progress import SILENT, Progress
 from sidecite.engine.records import Concept, Work
 
-_XML = r"\A\s*(?=<)(?s:.*?)"
-_ISO_2709 = r"\A\s*\d{5}[ -~]{19}\w{3}\d{9}|\x1e\x1d\s*\d{5}[a-z]{3}"
-_ANNIF_JSON = r'\A\s*\{(?!.*"id"\s*:)\s*(?:"(?:text|document_id|metadata)"\s*:|"subjects"\s*:\s*\[\s*\{)'
-_ANNIF_TABLE = r'\A\s*(?=.*\btext\b)(?=.*\bsubject_uris\b)|\A(?:[^\t\n]*\t?\n){0,5}[^\t\n]+\t"?<\w+:[^\s<>]+>[^\t\n]*\t*$'
-_CSL = r'\A\s*(?:\[\s*[{\]]|\{\s*$|\{.*"(?:date-parts"|container-title"|items"\s*:\s*\[\s*\{))'
-_WORK_ARRAY = r'\A\s*\[(?s:(?!.*"(?:author|issued)"\s*:).*"(?:authors|year|subjects|references)"\s*:)'
+_XML = r"\A\s*+(?=<)(?s:.*?)"
+_ISO_2709 = r"\A\s*+\d{5}[ -~]{19}\w{3}\d{9}|\x1e\x1d\s*\d{5}[a-z]{3}"
+_ANNIF_JSON = r'\A\s*+\{(?!.*"id"\s*:)\s*(?:"(?:text|document_id|metadata)"\s*:|"subjects"\s*:\s*\[\s*\{)'
+_ANNIF_TABLE = (
+    r"\A\s*+(?=.*\btext\b)(?=.*\bsubject_uris\b)"
+    r'|\A(?:[^\t\n]*\t?\n){0,5}[^\t\n]+\t"?<\w+:[^\s<>]+>[^\t\n]*\t*$'
+)
+_CSL = r'\A\s*+(?:\[\s*[{\]]|\{\s*$|\{.*"(?:date-parts"|container-title"|items"\s*:\s*\[\s*\{))'
+_WORK_ARRAY = r'\A\s*+\[(?s:(?!.*"(?:author|issued)"\s*:).*"(?:authors|year|subjects|references)"\s*:)'
 _TITLE_COLUMN = (
     r'(?:^|[,;\t|]) ?"?(?i:(?:article |document )?title|doi|ti|titel|titre|titolo|otsikko) ?"? ?(?:[,;\t|]|$)'
 )
@@ -42,11 +45,11 @@ FORMATS = {
     "marc": rf"{_ISO_2709}|{_XML}<(?:[\w.-]+:)?(?:leader|controlfield|datafield)\b",
     "pubmed": _XML + r"<(?:Pubmed(?:Book)?Article|MedlineCitationSet)",
     "endnote": _XML + r"<records>\s*(?:<record[\s>]|</records>)",
-    "openalex": r'\A\s*\{(?=.*openalex\.org/W).*"(?:publication_year|authorships|referenced_works)" *:',
+    "openalex": r'(?s)\A\s*+[\[{](?=.*openalex\.org/W).*"(?:publication_year|referenced_works)" *:',
     "annif": rf"{_ANNIF_JSON}|{_ANNIF_TABLE}",
     "csl": rf"(?!{_WORK_ARRAY}){_CSL}",
-    "works": rf'\A\s*\{{\s*"|{_WORK_ARRAY}',
-    "scopus": r"\A\s*Scopus\s+EXPORT DATE:",
+    "works": rf'\A\s*+\{{\s*"|{_WORK_ARRAY}',
+    "scopus": r"\A\s*+Scopus\s+EXPORT DATE:",
     "medline": r"^PMID ?- *\d",
     "ris": r"^[ \t]*TY[ \t]+-",
     "wos": r"^(?:FN .*\n+VR |PT [A-Z] *\n+[A-Z][A-Z\d] )",
@@ -110,7 +113,11 @@ def _read_file(path: Path, progress: Progress) -> Iterator[Work | Concept]:
 
 
 def _parse(reader: ModuleType, data: bytes, name: str) -> Iterator[Entry | Problem]:
-    yield from reader.parse(getattr(reader, "decode", decode)(data, name).text, name)
+    broken = 0
+    for item in reader.parse(getattr(reader, "decode", decode)(data, name).text, name):
+        broken = broken + 1 if isinstance(item, Problem) else 0
+        refuse_if_hopeless(broken, name)
+        yield item
 
 
 def _works(items: Iterable[Entry | Problem], name: str, progress: Progress) -> Iterator[Work]:

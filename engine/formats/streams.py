@@ -13,6 +13,7 @@ from sidecite.engine.files import LARGEST_FILE, decode
 
 HEAD = 2**16  # how much of a file decides its format
 LONGEST_LINE = 16 * 2**20
+MOST_BROKEN = 1000
 
 
 @contextmanager
@@ -54,3 +55,8 @@ def numbered_lines(file: BufferedReader, name: str) -> Iterator[tuple[int, bytes
             raise InputError(f"{name}, line {number}: longer than the limit of {LONGEST_LINE // 2**20} MB.")
         if not line.isspace():
             yield number, line
+
+
+def refuse_if_hopeless(broken_in_a_row: int, name: str) -> None:
+    if broken_in_a_row > MOST_BROKEN:
+        raise InputError(f"{name} has over {MOST_BROKEN:,} unreadable records in a row; export it again.")

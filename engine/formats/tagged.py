@@ -30,7 +30,7 @@ class Record:
 
 
 def records(text: str, tagged_line: re.Pattern[str], opening: str, closing: str = "") -> Iterator[Record]:
-    """A record runs from an `opening` tag to the `closing` one or, if that is missing, to the next opening."""
+    """A record runs from an `opening` tag to the `closing` one, else to the next opening."""
     record, value = None, []
     for number, line in enumerate(LINE_END.split(text), 1):
         found = tagged_line.match(

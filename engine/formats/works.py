@@ -12,7 +12,7 @@ from sidecite.engine.errors import InputError
 from sidecite.engine.files import decode
 from sidecite.engine.formats.fields import find_year
 from sidecite.engine.formats.identifiers import find_doi
-from sidecite.engine.formats.streams import numbered_lines, opened, read_all
+from sidecite.engine.formats.streams import numbered_lines, opened, read_all, refuse_if_hopeless
 from sidecite.engine.progress import Progress
 from sidecite.engine.records import Query, Work
 
@@ -22,21 +22,20 @@ _UNREADABLE = (ValueError, msgspec.MsgspecError, RecursionError, InputError)
 
 
 def read(file: BufferedReader, name: str, progress: Progress) -> Iterator[Work]:
-    decode_work = msgspec.json.Decoder(Work).decode
+    broken = 0
     for number, line in _lines(file, name):
         try:
-            try:
-                work = decode_work(line)
-            except _UNREADABLE:
-                work = _loosely(line, Work)
+            work = _record(line, Work)
             if not work.id:
                 raise ValueError("its id is empty")
         except _UNREADABLE as error:
+            broken += 1
+            refuse_if_hopeless(broken, name)
             progress.warn(f"{name}, line {number}: skipped, because it is not a work ({error}).")
             continue
-        doi = work.doi
+        broken, doi = 0, work.doi
         if doi and not (doi.startswith("10.") and doi == doi.lower().rstrip()):
-            work = msgspec.structs.replace(work, doi=find_doi(doi))
+            work = msgspec.structs.replace(work, doi=find_doi(doi.strip()))
         yield work
 
 
@@ -52,10 +51,7 @@ def read_queries(path: Path) -> Iterator[Query]:
 def _queries(lines: Iterable[tuple[int, bytes]], path: Path) -> Iterator[Query]:
     for number, line in lines:
         try:
-            try:
-                query = msgspec.json.decode(line, type=Query)
-            except _UNREADABLE:
-                query = _loosely(line, Query)
+            query = _record(line, Query)
         except _UNREADABLE as error:
             raise InputError(f"{path}, line {number}: this is not a query in JSON ({error}).") from error
         yield query
@@ -72,11 +68,19 @@ def _lines(file: BufferedReader, name: str) -> Iterable[tuple[int, bytes]]:
     return enumerate(map(bytes, items), 1)
 
 
+def _record(line: bytes, kind: type[_Record]) -> _Record:
+    try:
+        return msgspec.json.decode(line, type=kind)
+    except _UNREADABLE:
+        return _loosely(line, kind)
+
+
 def _loosely(line: bytes, kind: type[_Record]) -> _Record:
     """The slow path, for what other programs write: nulls, numbers for ids, a date for a year."""
     import json  # Unlike msgspec, it takes the NaN that pandas writes for a gap.
 
-    found = json.loads(decode(line, "the line").text.strip().rstrip(","), parse_constant=lambda _: None)
+    text = line.decode() if line.isascii() else decode(line, "the line").text
+    found = json.loads(text.strip().rstrip(","), parse_constant=lambda _: None)
     if not isinstance(found, dict):
         raise ValueError("expected an object in braces")
     values = {key.strip().lower(): value for key, value in found.items() if value is not None}

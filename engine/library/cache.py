@@ -13,7 +13,7 @@ from sidecite.engine.files import make_folder, write_bytes
 from sidecite.engine.formats.entries import Entry, Problem
 from sidecite.engine.home import home
 
-FORMAT = 1  # Raise it whenever a reader's results change.
+FORMAT = 2  # Raise it whenever a reader's results change.
 SMALLEST = 2**16  # Below this many bytes, parsing is as quick.
 KEPT = 12
 

@@ -30,7 +30,7 @@ def undo_last_edit(path: Path) -> Edit:
     edit = Edit(path, *edits.pop(places[-1])[1:])
     try:
         edit.undo()
-    except InputError:
+    except InputError:  # Otherwise it would block the way to earlier edits for good.
         _History(tuple(edits)).save()
         raise
     _History(tuple(edits)).save()

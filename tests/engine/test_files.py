@@ -1,7 +1,9 @@
+import os
+
 import pytest
 
 from sidecite.engine.errors import InputError
-from sidecite.engine.files import decode, read_bytes, replacing
+from sidecite.engine.files import decode, read_bytes, replacing, write_bytes
 
 
 @pytest.mark.parametrize("text", ["T2  - α\n", "Lu\u0308scher 茶芭登辆", "% Encoding: Cp1252\nMüller"])
@@ -21,3 +23,12 @@ def test_a_failed_write_leaves_only_the_old_file(tmp_path):
     with pytest.raises(TypeError), replacing(path) as file:
         file.writelines([b"half", None])
     assert (path.read_bytes(), list(tmp_path.iterdir())) == (b"old", [path])
+
+
+@pytest.mark.skipif(os.name == "nt", reason="there are no named pipes in folders")
+def test_a_pipe_is_written_to_and_not_replaced(tmp_path):
+    pipe = tmp_path / "pipe"
+    os.mkfifo(pipe)
+    with os.fdopen(os.open(pipe, os.O_RDONLY | os.O_NONBLOCK), "rb") as reader:
+        write_bytes(pipe, b"text")
+        assert (reader.read(), pipe.is_fifo()) == (b"text", True)

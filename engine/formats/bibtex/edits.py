@@ -104,7 +104,8 @@ class BibFile:
         splices = [] if target or not added else [self._new_keywords(block, added)]
         for field in reversed(block.fields):
             if field is target or (removed and field.name in KEYWORD_FIELDS):
-                splices.append(self._changed_keywords(field, added if field is target else (), removed))
+                more = added if field is target else ()
+                splices.append(self._changed_keywords(block.unwrapped(field), more, removed))
         for start, end, new in splices:
             text = Splice(start - block.start, end - block.start, new).applied_to(text)
         return Splice(block.start, block.end, text)
@@ -112,7 +113,8 @@ class BibFile:
     def _new_keywords(self, block: Block, labels: Sequence[str]) -> Splice:
         style = self._style.laid_out_like(self.text, [block])
         width = max((len(field.name) for field in block.fields), default=0)
-        field = style.field("keywords", self._extended("", labels), width)
+        value = self._extended("", labels)
+        field = style.field("keywords", f"{{{value}}}" if block.doubled else value, width)
         position = block.fields[-1].end if block.fields else block.end - 1
         comma = "" if not block.fields and "," in self.text[block.start : position] else ","
         one_line = style.line_end not in self.text[block.start : block.end]

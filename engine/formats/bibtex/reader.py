@@ -24,6 +24,7 @@ _ABOUT_OTHERS = {
     "annote",
     "annotation",
 }
+_URL_MARKUP = re.compile(r"\\url|\\(?=[_%&#])|[{}]")
 _NEW_COMMAND = re.compile(r"\\(?:newcommand|providecommand|def)\{?(\\[A-Za-z]++)\}?\{([^{}]{1,200})\}")
 
 _Fields = dict[str, str]
@@ -55,7 +56,12 @@ def read_blocks(blocks: list[Block], text: str) -> Iterator[Entry | Problem]:
 
 
 def keyword_values(blocks: Iterable[Block]) -> list[str]:
-    return [field.value for block in blocks for field in block.fields if field.name in KEYWORD_FIELDS]
+    return [
+        block.unwrapped(field).value
+        for block in blocks
+        for field in block.fields
+        if field.name in KEYWORD_FIELDS
+    ]
 
 
 def line_numbers(blocks: Iterable[Block], text: str) -> Iterator[int]:
@@ -103,19 +109,23 @@ def _parents(fields: _Fields) -> list[str]:
 
 def _work(block: Block, fields: _Fields, separator: str, commands: dict[str, str]) -> Work:
     def text(*names: str) -> str:
-        return to_text(first_of(fields, *names))
+        for name in names:
+            if name in fields:
+                return to_text(fields[name])
+        return ""
 
     def keywords(*names: str) -> list[str]:
         if fields.keys().isdisjoint(names):
             return []
-        values = (_unwrapped(field.value, fields) for field in block.fields if field.name in names)
+        values = (block.unwrapped(field).value for field in block.fields if field.name in names)
         return [word for value in values for word in read_keywords(value, separator)]
 
     venue = first_of(fields, "journal", "journaltitle", "booktitle", "eventtitle", "shortjournal")
-    archive = first_of(fields, "eprinttype", "archiveprefix") or "arxiv"
     others = [value for name, value in reversed(fields.items()) if name not in _ABOUT_OTHERS]
+    if eprint := first_of(fields, "eprint", "arxivid", "arxiv"):
+        others.insert(0, f"{first_of(fields, 'eprinttype', 'archiveprefix') or 'arxiv'}:{eprint}")
     return make_work(
-        title=": ".join(filter(None, (text("title"), text("subtitle")))),
+        title=f"{text('title')}: {text('subtitle')}" if "subtitle" in fields else text("title"),
         authors=read_names(first_of(fields, "author", "authors", "editor")),
         date=f"{fields.get('year', '')} {fields.get('date', '')}",
         abstract=text("abstract"),
@@ -127,18 +137,12 @@ def _work(block: Block, fields: _Fields, separator: str, commands: dict[str, str
         kind=kind_of(block.type),
         doi=fields.get("doi", ""),
         pmid=text("pmid", "pubmed_id", "pubmed-id", "pubmedid"),
-        url=re.sub(r"\\url|\\(?=[_%&#])|[{}]", "", first_of(fields, "url", "howpublished")),
+        url=_URL_MARKUP.sub("", first_of(fields, "url", "howpublished")),
         citation="" if "title" in fields else text("annote", "note"),
         keywords=keywords(*KEYWORD_FIELDS),
         machine_keywords=keywords("keywords-plus"),
-        elsewhere=[f"{archive}:{first_of(fields, 'eprint', 'arxivid', 'arxiv')}", *others],
+        elsewhere=others,
     )
-
-
-def _unwrapped(value: str, fields: _Fields) -> str:
-    """Web of Science puts a second pair of braces around every value."""
-    doubled = "unique-id" in fields or fields.get("year", "").startswith("{")
-    return value[1:-1] if doubled and value.startswith("{") and value.count("{") == 1 else value
 
 
 def _reference_list(fields: _Fields) -> str:

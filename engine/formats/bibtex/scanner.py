@@ -1,6 +1,6 @@
 """The syntax of a .bib file: its entries and their fields, with the place of each in the text.
 
-General parsers drop entries with repeated keys or fields, and cannot say where a field ends, which editing needs.
+General parsers drop entries with repeated keys or fields, and do not tell editing where a field ends.
 """
 
 import re
@@ -32,7 +32,7 @@ _KEY = re.compile(r"\s*+([^,={}\r\n]*+)\s*+(?:,|(?=\}))")
 _START = re.compile(r"%[^\r\n]*+|(?<!\w)@[ \t]*+([A-Za-z][\w-]*+)\s*+([{(])")
 _HEADER = re.compile(r"[\r\n][ \t]*+@[ \t]*+[A-Za-z][\w-]*+[ \t]*+[{(]")
 _LOOSE_FIELD = re.compile(r"""(?:(?<=[\r\n])|(?<=[,{}"]))[ \t]*+([A-Za-z][\w-]*+)[ \t]*+=[ \t]*+""")
-_COMMENT = re.compile(_GROUP)
+_ONE_GROUP = re.compile(_GROUP)
 
 
 class Field(Struct, gc=False):
@@ -54,6 +54,18 @@ class Block(Struct):
     def get(self, name: str) -> Field | None:
         return next((field for field in self.fields if field.name == name), None)
 
+    @property
+    def doubled(self) -> bool:
+        """Whether each value has a second pair of braces, as in older Web of Science exports."""
+        year = self.get("year")
+        return year is not None and year.value.startswith("{")
+
+    def unwrapped(self, field: Field) -> Field:
+        """The field inside its second pair of braces, where those are only the exporter's habit."""
+        if field.value.startswith("{") and self.doubled and _ONE_GROUP.fullmatch(field.value):
+            return Field(field.name, field.value[1:-1], field.start, field.value_start + 1, field.end - 1)
+        return field
+
 
 class Scanner:
     """Iterates over the entries of one text. A broken one never reaches into the next."""
@@ -71,7 +83,7 @@ class Scanner:
             position = start.end()
             kind = (start[1] or "").lower()
             if kind in ("comment", "preamble"):
-                comment = _COMMENT.match(self._text, start.start(2))
+                comment = _ONE_GROUP.match(self._text, start.start(2))
                 position = comment.end() if comment else position
             elif kind:
                 block = self._block(kind, start)
@@ -96,7 +108,7 @@ class Scanner:
         return Block(kind, key, list(self._salvage(body, limits[0])), start.start(), limits[0], faults[0])
 
     def _spills(self, position: int, limit: int) -> bool:
-        """Whether fields go on after the end, as they do when one brace too many has closed an entry early."""
+        """Whether fields go on after the end, as when one brace too many has closed an entry early."""
         return self._text.startswith(",", position) and bool(_FIELD.match(self._text, position + 1, limit))
 
     def _fields(self, position: int, limit: int) -> tuple[list[Field], int]:
@@ -123,7 +135,7 @@ class Scanner:
         self._expanded += len(value)
         if self._expanded > LARGEST_EXPANSION:
             raise InputError(
-                f"The @string macros of {self._name} expand past the limit of {LARGEST_EXPANSION // 2**20} MB."
+                f"The macros of {self._name} expand past the limit of {LARGEST_EXPANSION // 2**20} MB."
             )
         return value
 

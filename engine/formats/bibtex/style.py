@@ -70,8 +70,8 @@ class Style(Struct, frozen=True):
 
 
 def is_quotable(value: str) -> bool:
-    """Whether a value can stand between quotes. Pandoc refuses braces there in some fields."""
-    return '"' not in value and "{" not in value
+    """Whether a value can stand between quotes. Pandoc refuses { and % there in some fields."""
+    return not re.search(r'["{%]', value)
 
 
 def _commonest(values: Iterable[_Value], default: _Value) -> _Value:

@@ -8,10 +8,12 @@ from sidecite.engine.formats.fields import tidy
 from sidecite.engine.formats.latex import to_text
 
 KEYWORD_FIELDS = ("keywords", "keyword", "author_keywords", "author-keywords", "mendeley-tags")
-_AND = re.compile(r"(?<=\s)(?:and|AND)(?=\s)")
+_AND = re.compile(r"\s(?:and|AND)(?=\s)")
 _COMMA = re.compile(",")
 _SPACE = re.compile(r"\s+|(?<!\\)~")
 _SEPARATORS = {",": _COMMA, ";": re.compile(r"(?<!\\);"), "\n": re.compile(r"[\r\n]+")}
+_WORD = r"[A-Z]\w*+(?:\.?-?[A-Z]\w*+)*+\.?"
+_PLAIN_NAME = re.compile(rf"{_WORD}(?:, {_WORD})?(?: {_WORD})*+")  # most names, which need none of the rules
 _AFFILIATIONS = re.compile(r"(?<=[A-Z]\.)[a-z](?: [a-z])*$")  # Scopus: "Li, L.Z.a b"
 
 
@@ -36,6 +38,9 @@ def read_names(latex: str) -> list[str]:
 
 @lru_cache(maxsize=2**12)  # The same people recur all through a library.
 def _name(latex: str) -> str:
+    if _PLAIN_NAME.fullmatch(latex):
+        given, _, family = latex.rpartition(" ")
+        return latex if "," in latex or not given else f"{family}, {given}"
     parts = split_outside_braces(latex, _COMMA)
     if len(parts) == 1:
         words = [to_text(word) for word in split_outside_braces(latex, _SPACE)]

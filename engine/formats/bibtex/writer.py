@@ -82,6 +82,8 @@ def _name(latex: str) -> str:
 
 def _title(title: str, encoding: str) -> str:
     """Braces guard the capitals that a style must not lower: acronyms and, in a sentence, proper names."""
+    if title.isupper():
+        return to_latex(title, encoding)
     words = title.split()
     capitals = [word[0].isupper() for word in words[1:] if len(word) > 3]
     in_sentence_case = 2 * sum(capitals) <= len(capitals)
@@ -90,7 +92,7 @@ def _title(title: str, encoding: str) -> str:
         latex = to_latex(word, encoding)
         inner = any(part[1:] != part[1:].lower() for part in _WORD.findall(word))
         proper = number and in_sentence_case and word != word.lower() and words[number - 1][-1] not in ":.?!"
-        if title.isupper() or not (inner or proper):
+        if not (inner or proper):
             return latex
         return f"{{{{{latex}}}}}" if latex.startswith("\\") else f"{{{latex}}}"
 

@@ -10,6 +10,7 @@ from sidecite.engine.formats.citations import cited_works, parse_citation
         "Aalto AB; de Costa C, Ice, snow and firn., J Glaciol, 45, pp. 12-19, (1999)",
         "Aalto, A.B., de Costa, C., Ice, snow and firn (1999) J Glaciol, 45 (2), pp. 12-19. , Reprinted",
         "Aalto AB, de Costa C, et al. Ice, snow and firn. J Glaciol. 1999 Mar;45(2):12–19. doi: 10.5555/a.",
+        "Aalto A-B, de Costa C Jr. Ice, snow and firn. J Glaciol 1999; 45:12-19.",
         "Aalto, A. B., & de Costa, C. (1999). Ice, snow and firn. J Glaciol, 45(2), 12-19.",
     ],
 )

@@ -29,3 +29,7 @@ def test_text_survives_the_round_trip(text, encoding):
     latex = to_latex(text, encoding)
     assert to_text(latex) == text
     assert latex.count("{") == latex.count("}")
+
+
+def test_typographic_hyphens_need_no_unicode():
+    assert to_latex("X\u2010ray dif\u00adfraction", "ascii") == "X-ray diffraction"

@@ -6,8 +6,9 @@ from sidecite.engine.library import read_library
 from sidecite.engine.records import Concept, Work
 
 CITATION = """<MedlineCitation><PMID>1</PMID><Article>
-<Journal><JournalIssue><Volume>3</Volume><PubDate><MedlineDate>1978 Jan-Feb</MedlineDate></PubDate></JournalIssue>
-<Title>Liver Notes</Title></Journal><ArticleTitle>[Insulin <i>in vivo</i> (author's transl)].</ArticleTitle>
+<Journal><JournalIssue><Volume>3</Volume><PubDate><MedlineDate>1978 Jan-Feb</MedlineDate></PubDate>
+</JournalIssue><Title>Liver Notes</Title></Journal>
+<ArticleTitle>[Insulin <i>in vivo</i> (author's transl)].</ArticleTitle>
 <Abstract><AbstractText>One.</AbstractText><AbstractText>Two.</AbstractText>
 <CopyrightInformation>Reserved</CopyrightInformation></Abstract>
 <AuthorList><Author><LastName>Aalto</LastName><ForeName>A B</ForeName></Author>
@@ -15,12 +16,12 @@ CITATION = """<MedlineCitation><PMID>1</PMID><Article>
 <PublicationTypeList><PublicationType>Retracted Publication</PublicationType></PublicationTypeList></Article>
 <CommentsCorrectionsList><CommentsCorrections RefType="ErratumIn"><PMID>9</PMID></CommentsCorrections>
 </CommentsCorrectionsList>
-<MeshHeadingList><MeshHeading><DescriptorName UI="D007328">Insulin</DescriptorName></MeshHeading></MeshHeadingList>
-</MedlineCitation>"""
+<MeshHeadingList><MeshHeading><DescriptorName UI="D007328">Insulin</DescriptorName></MeshHeading>
+</MeshHeadingList></MedlineCitation>"""
 ARTICLE = f"""<PubmedArticle>{CITATION}<PubmedData>
 <ArticleIdList><ArticleId IdType="doi">10.5555/OWN</ArticleId></ArticleIdList><ReferenceList>
-<Reference><Citation>Cell. 1975;4:1</Citation><ArticleIdList><ArticleId IdType="pubmed">2</ArticleId></ArticleIdList>
-</Reference><Reference><Citation>Notes, doi:10.5555/cited.</Citation></Reference>
+<Reference><Citation>Cell. 1975;4:1</Citation><ArticleIdList><ArticleId IdType="pubmed">2</ArticleId>
+</ArticleIdList></Reference><Reference><Citation>Notes, doi:10.5555/cited.</Citation></Reference>
 </ReferenceList></PubmedData></PubmedArticle>"""
 INSULIN = "http://id.nlm.nih.gov/mesh/D007328"
 

@@ -91,10 +91,12 @@ def test_a_record_quoted_in_a_note_does_not_change_the_format():
         (b"Dear colleague,", "no format that Sidecite reads"),
         (b"PK\x03\x04\x14\0", "no format that Sidecite reads"),
         (gzip.compress(b'{"id": "a"}\n' * 50)[:-9], "incomplete gzip"),
+        (b"Title,Year\n" + b",1\n" * 1001, "unreadable records in a row"),
+        (b'{"id": "a"}\n' + b"{\n" * 1001, "unreadable records in a row"),
         (b"@comment{nothing}", "holds no"),
         (b'[{"a":' + b"[" * 100_000, "nested too deeply"),
     ],
-    ids=["missing", "blank", "prose", "zip", "cut", "no entries", "deep"],
+    ids=["missing", "blank", "prose", "zip", "cut", "bad rows", "bad lines", "no entries", "deep"],
 )
 def test_bad_files_get_one_sentence(tmp_path, read, data, message):
     path = tmp_path / "file"

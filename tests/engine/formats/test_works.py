@@ -29,7 +29,8 @@ def test_a_work_comes_back_as_it_was_written(tmp_path_factory, work):
 def test_what_other_programs_write_is_accepted(path, encoding):
     path.write_text(
         '{"id": 7, "title": "Über ice", "abstract": null, "venue": NaN, "year": "2014-03-01", "other": {},'
-        ' "doi": "https://doi.org/10.5555/ABC", "references": [1, "w2", null], "subjects": "ice; snow"}\r\n\r\n',
+        ' "doi": "https://doi.org/10.5555/ABC", "references": [1, "w2", null],'
+        ' "subjects": "ice; snow"}\r\n\r\n',
         encoding,
     )
     expected = Work(

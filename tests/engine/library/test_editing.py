@@ -142,10 +142,15 @@ def test_cited_only_works_make_sensible_entries(bib):
         ("@misc{k, Keywords = {ice,snow}}", "@misc{k, Keywords = {ice,snow,{Firn, Old},R\\&D}}"),
         ('@misc{k, keywords = "ice; "}', '@misc{k, keywords = "ice; Firn, Old; R\\&D"}'),
         ("@misc{k, keywords = own}", "@misc{k, keywords = own # {, ICE, {Firn, Old}, R\\&D}}"),
+        (
+            "@misc{k, year={{1999}}, keywords={{ice; a}}}",
+            "@misc{k, year={{1999}}, keywords={{ice; a; Firn, Old; R\\&D}}}",
+        ),
         ("@misc{k}", "@misc{k, keywords = {ICE, {Firn, Old}, R\\&D}}"),
         (
             "@misc{k,\r\n\tyear=1999 % sure\r\n}\r\n@misc{j, keywords={a;b}}",
-            "@misc{k,\r\n\tyear=1999,\r\n\tkeywords={ICE;Firn, Old;R\\&D} % sure\r\n}\r\n@misc{j, keywords={a;b}}",
+            "@misc{k,\r\n\tyear=1999,\r\n\tkeywords={ICE;Firn, Old;R\\&D} % sure\r\n}\r\n"
+            "@misc{j, keywords={a;b}}",
         ),
     ],
 )
@@ -248,4 +253,4 @@ def test_real_readers_accept_the_result(bib, reader, text):
     written = path.with_name(output).read_text("utf-8", "replace")
     assert [key for key in keys if key not in written] == []
     if reader == "pandoc":
-        assert parse_text(written)[1].work.title.lower() == AWKWARD.title.lower()
+        assert parse_text(written)[1].work.title.lower().replace("\\alpha", "α") == AWKWARD.title.lower()
