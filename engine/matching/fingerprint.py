@@ -119,7 +119,8 @@ def _numbers_in(citation: str) -> tuple[str, str, str]:
     pages = {place.start(2) for place in places}
     years = bracketed[:1] or [year for year in years if year.start() not in pages] or years
     volume, page = places[-1].groups() if places else ("", "")
-    return years[-1][1] if years else "", volume, page
+    year = years[-1][1] if years else ""
+    return (year, "", "") if page == year else (year, volume, page)  # as in "Visualization '96, 1996"
 
 
 def _is_preprint(found: Fingerprint) -> bool:

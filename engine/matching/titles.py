@@ -41,7 +41,7 @@ def title_likeness(a: str, b: str) -> Likeness:
     short, long = sorted((a, b), key=lambda title: len(letters(title)))
     for main, subtitle in _divisions(long):
         if _spelling(short, main):
-            return Likeness.LOOSE if _names_a_sequel(subtitle) else Likeness.SHORTENED
+            return Likeness.LOOSE if _names_a_sequel(words(subtitle)) else Likeness.SHORTENED
     return Likeness.LOOSE if Indel.normalized_similarity(a, b) >= 0.6 else Likeness.NONE
 
 
@@ -71,8 +71,9 @@ def book_likeness(title: str, source: str) -> Likeness:
 def _opening_likeness(title: str, text: str) -> Likeness:
     for run, rest in _divisions(text):
         if likeness := _spelling(title, run):
-            following = rest.partition(BREAK)[0]  # A number there is more likely the year or the volume.
-            return Likeness.LOOSE if _names_a_sequel(following) and not following.isdecimal() else likeness
+            # What follows may be a year, a volume or a journal such as "PLoS One".
+            first = [word for word in without_article(rest).partition(BREAK)[0].split()[:1] if word.isalpha()]
+            return Likeness.LOOSE if _names_a_sequel(first) else likeness
     return Likeness.NONE
 
 
@@ -117,12 +118,13 @@ def _swaps_a_word(a: set[str], b: set[str]) -> bool:
     return len(ours) == len(theirs) == 1 and OSA.distance(*ours, *theirs) > 1
 
 
-def _names_a_sequel(subtitle: str) -> bool:
+def _names_a_sequel(subtitle: list[str]) -> bool:
     """Whether a subtitle reads like "Part II", "2. Results", "2004" or "a reply"."""
-    found = words(subtitle)
-    return bool(found) and (
-        not _NUMERALS.keys().isdisjoint((found[0], found[-1]))
-        or any(word.isdecimal() and (len(word) < 3 or len(found) == 1) for word in (found[0], found[-1]))
-        or not _PARTS.isdisjoint(found[:1] + found[-2:-1])
-        or not _FOLLOW_UPS.isdisjoint(found[:2] + found[-1:])
+    if len(subtitle) == 1 and subtitle[0].isdecimal():
+        return True
+    ends = subtitle[:1] + subtitle[-1:]
+    return (
+        any(word in _NUMERALS or (word.isdecimal() and len(word) < 3) for word in ends)
+        or not _PARTS.isdisjoint(subtitle[:1] + subtitle[-2:-1])
+        or not _FOLLOW_UPS.isdisjoint(subtitle[:2] + subtitle[-1:])
     )

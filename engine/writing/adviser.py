@@ -108,7 +108,7 @@ def _recognise(references: Sequence[Reference], lookup: Lookup) -> Recognition:
     pairs = list(zip(references, lookup.find([reference.known for reference in references]), strict=True))
     return Recognition(
         len(references),
-        unrecognised=tuple(reference for reference, found in pairs if found.work is None),
+        unrecognised=tuple(reference for reference, found in pairs if not found.id),
         retracted=tuple(
             reference for reference, found in pairs if found.retracted or reference.known.retracted
         ),

@@ -46,8 +46,6 @@ def _with_copies(query: Query, lookup: Lookup) -> tuple[Query, set[str]]:
     """The query in the collection's own ids, and the ids of everything that it already holds."""
     given = [query.work, *query.references]
     listings = lookup.find_ids(given)
-    work, *references = (
-        found.work.id if found.work else name for name, found in zip(given, listings, strict=True)
-    )
+    work, *references = (found.id or name for name, found in zip(given, listings, strict=True))
     listings += lookup.find([Work("", query.title, authors=query.authors, year=query.year)])
     return replace(query, references=tuple(references), work=work), all_ids(listings)

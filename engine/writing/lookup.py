@@ -3,20 +3,23 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+import msgspec
+
+from sidecite.engine.cache import remembered
 from sidecite.engine.collection import Collection
 from sidecite.engine.matching import Matcher
 from sidecite.engine.records import Work
+
+FORMAT = 1  # Raise it whenever matching gives other results.
+WORTH_STORING = 1000  # Fewer works than this are matched about as quickly as their matches are read.
 
 
 class Listing(NamedTuple):
     """What a collection has for one work."""
 
-    work: Work | None = None
-    ids: tuple[str, ...] = ()  # of that entry, and of its second copies and preprints
+    id: str = ""  # of the best match
+    ids: tuple[str, ...] = ()  # of that, and of its second copies and preprints
     retracted: bool = False
-
-
-_UNLISTED = Listing()
 
 
 class Lookup:
@@ -25,16 +28,20 @@ class Lookup:
     def __init__(self, collection: Collection | None) -> None:
         self._works = collection.works if collection else None
         self._matcher = collection.matcher if collection else Matcher.of([])
+        self._version = collection.folder.resolve().as_uri() if collection else ""
         self._by_work: dict[Work, Listing] = {}
         self._by_id: dict[str, Listing] = {}
 
     def find(self, works: Sequence[Work]) -> list[Listing]:
+        if self._works is None:
+            return [Listing()] * len(works)
         new = [work for work in works if work not in self._by_work]
-        for work, (best, copies) in zip(new, self._matcher.find(new), strict=True):
-            if best is not None and not work.title:
-                # A bare identifier cannot lead to a preprint, but the record that it names can.
-                copies = [*copies, *self._matcher.twins([best])[0]]
-            self._by_work[work] = self._listing(best, copies)
+        if len(new) >= WORTH_STORING:
+            source = msgspec.msgpack.encode((FORMAT, self._version, new))
+            found = remembered("matches", source, list[Listing], lambda: self._match(new))
+        else:
+            found = self._match(new) if new else []
+        self._by_work |= zip(new, found, strict=True)
         return [self._by_work[work] for work in works]
 
     def find_ids(self, ids: Sequence[str]) -> list[Listing]:
@@ -42,22 +49,31 @@ class Lookup:
         numbers = {name: self._number(name) for name in ids if name not in self._by_id}
         known = {name: number for name, number in numbers.items() if number is not None}
         others = [name for name in numbers if name not in known]
-        self._by_id |= zip(
-            known, map(self._listing, known.values(), self._matcher.twins(known.values())), strict=True
-        )
+        twins = self._matcher.twins(known.values())
+        self._by_id |= zip(known, map(self._listing, known.values(), twins), strict=True)
         self._by_id |= zip(others, self.find(list(map(Work, others))), strict=True)
         return [self._by_id[name] for name in ids]
+
+    def record(self, listing: Listing) -> Work | None:
+        return self._works.get(listing.id) if listing.id and self._works is not None else None
+
+    def _match(self, works: Sequence[Work]) -> list[Listing]:
+        listings = []
+        for work, (best, copies) in zip(works, self._matcher.find(works), strict=True):
+            # A bare identifier cannot lead to a preprint, but the record that it names can.
+            twins = [] if best is None or work.title else self._matcher.twins([best])[0]
+            listings.append(self._listing(best, copies + twins))
+        return listings
 
     def _number(self, name: str) -> int | None:
         return None if self._works is None else self._works.number(name)
 
     def _listing(self, best: int | None, copies: Sequence[int]) -> Listing:
-        if not copies or self._works is None:
-            return _UNLISTED
-        works = {number: self._works[number] for number in copies}
-        work = None if best is None else works[best]
+        works = {} if self._works is None else {number: self._works[number] for number in copies}
         ids = tuple(copy.id for copy in works.values())
-        return Listing(work, ids, work is not None and any(copy.retracted for copy in works.values()))
+        if best is None:
+            return Listing(ids=ids)
+        return Listing(works[best].id, ids, any(copy.retracted for copy in works.values()))
 
 
 def all_ids(listings: Iterable[Listing]) -> set[str]:

@@ -32,7 +32,7 @@ def resolve(text: str, paper: Paper, lookup: Lookup) -> Found:
     if not parsed and (entry := _entry_for_key(text, paper)):
         return _owned(entry, paper)
     readings = parsed or _readings(" ".join(text.split()))
-    records = [listing.work for listing in lookup.find(readings) if listing.work]
+    records = list(filter(None, map(lookup.record, lookup.find(readings))))
     if entry := next(filter(None, find_entries(readings + records, paper.entries)), None):
         return _owned(entry, paper)
     work = readings[0]

@@ -61,10 +61,10 @@ def ask(paper: Paper, task: Task, about: Work | None, lookup: Lookup, show_cited
 
 def _query(subject: Work, references: Sequence[Work], lookup: Lookup, stand_in: str) -> Query:
     """The query in the collection's ids. `stand_in` is the title if the subject has no text at all."""
-    record, *listings = (listing.work for listing in lookup.find([subject, *references]))
+    record = lookup.record(lookup.find([subject])[0])
     title = subject.title or (record.title if record else "") or subject.citation
     abstract = subject.abstract or (record.abstract if record else "")
-    ids = (work.id if work else f"unrecognised:{number}" for number, work in enumerate(listings))
+    ids = (found.id or f"unrecognised:{number}" for number, found in enumerate(lookup.find(references)))
     return Query(
         title=title if title or abstract else stand_in,
         abstract=abstract,

@@ -120,6 +120,8 @@ def test_a_title_that_fits_two_works_matches_neither_but_bars_both():
         f"van der Müller, E., & Okafor, N. (2014). {TITLE}. Journal of Animal Ecology.",
         f"[3] E. van der Müller and N. Okafor, “{TITLE},” J. Anim. Ecol., vol. 83, no. 3, pp. 595–602, 2014.",
         "van der Müller, E., 2014, J. Anim. Ecol., 83, 595",
+        f"van der Müller E. {TITLE}. PLoS One, 2014.",
+        f"E. van der Müller, “{TITLE},” Proc. Peat '14, 2014.",
         "van der Müller, E. & Okafor, N., 2014, J. Anim. Ecol., 83, 595",
     ],
 )

@@ -1,0 +1,31 @@
+"""Results kept on disk only to save time. Any trouble with a copy just means doing the work again."""
+
+import os
+from collections.abc import Callable
+from contextlib import suppress
+from hashlib import sha256
+from typing import TypeVar
+
+import msgspec
+
+from sidecite.engine.errors import StorageError
+from sidecite.engine.files import make_folder, write_bytes
+from sidecite.engine.home import home
+
+KEPT = 12  # of each kind
+
+_Result = TypeVar("_Result")
+
+
+def remembered(kind: str, source: bytes, shape: type[_Result], compute: Callable[[], _Result]) -> _Result:
+    """What `compute` gives. `source` must hold all that this depends on, a format version included."""
+    copy = home() / "cache" / kind / sha256(source).hexdigest()
+    with suppress(OSError, ValueError, msgspec.DecodeError):
+        return msgspec.msgpack.decode(copy.read_bytes(), type=shape)
+    result = compute()
+    with suppress(OSError, StorageError):
+        make_folder(copy.parent)
+        write_bytes(copy, msgspec.msgpack.encode(result))
+        for old in sorted(copy.parent.iterdir(), key=os.path.getmtime)[:-KEPT]:
+            old.unlink()
+    return result

@@ -1,0 +1,24 @@
+from msgspec.structs import replace
+
+from sidecite.engine.collection import open_collection
+from sidecite.engine.matching import Matcher
+from sidecite.engine.writing.lookup import WORTH_STORING, Lookup
+from tests.support.papers import WORKS
+
+LIBRARY = [replace(WORKS["w15"], id=f"key{number}") for number in range(WORTH_STORING)]
+
+
+def test_a_large_library_is_matched_once_across_restarts(untidy, monkeypatch):
+    first = Lookup(untidy).find(LIBRARY)
+    monkeypatch.delattr(Matcher, "find")
+    assert Lookup(open_collection("untidy")).find(LIBRARY) == first
+    assert {listing.id for listing in first} == {"w15"}
+
+
+def test_stored_matches_never_outlive_what_they_were_made_from(untidy, home):
+    Lookup(untidy).find(LIBRARY)
+    assert Lookup(open_collection("kitchen")).find(LIBRARY)[0].id == ""
+    assert Lookup(untidy).find([WORKS["w20"], *LIBRARY[1:]])[0].id == "w20"
+    for copy in (home / "cache" / "matches").iterdir():
+        copy.write_bytes(b"damaged")
+    assert Lookup(untidy).find(LIBRARY)[0].id == "w15"
