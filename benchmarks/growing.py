@@ -19,6 +19,7 @@ from pathlib import Path
 from statistics import fmean
 
 import msgspec
+from msgspec.structs import replace
 
 from sidecite.engine.formats import read_records
 from sidecite.engine.formats.openalex import Record, convert
@@ -115,10 +116,16 @@ def measure(arguments: argparse.Namespace, scratch: Path) -> dict[str, float]:
     ids = dict.fromkeys(id for work in earlier for id in (work.id, *work.references))
     numbers = {id: 1_000_000_000 + number for number, id in enumerate(ids)}  # as long as real ones
     cases = make_cases(later, {work.id: work for work in earlier}, numbers, arguments.papers)
-    ranker = by_default_build if arguments.scorer == "build" else by_cooccurrence
+    scorer = by_default_build if arguments.scorer == "build" else by_cooccurrence
     records = [as_openalex(work, numbers) for work in earlier]
+    whole = [convert(msgspec.convert(found, Record))[0] for found in records]
+    cited_only = {fetched.id for fetched, work in zip(whole, earlier, strict=True) if not work.title}
 
-    rank = ranker([convert(msgspec.convert(found, Record))[0] for found in records])
+    def ranker(works: list[Work]) -> Ranker:
+        """Citation strings stop passing for titles, so that the whole is the corpus as it really is."""
+        return scorer([replace(w, title="", citation=w.title) if w.id in cited_only else w for w in works])
+
+    rank = ranker(whole)
     full = [len(hidden.intersection(rank(query))) / len(hidden) for _, query, hidden in cases]
     rows = []
     with serving(records) as service:

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from html import escape
 from typing import NamedTuple
 
-from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHeaderView, QTextBrowser, QTreeWidget, QTreeWidgetItem
 
 from sidecite.desktop import holdings
@@ -18,13 +17,11 @@ COLUMNS = {
     "Records": "Works with a record of their own",
     "Years": "",
     "Covers": "How much of the open library the collection knows",
-    "Citations": "Recall@10: the share of held-out references that came among the first ten suggestions",
-    "Subjects": "Recall@10: the share of held-out labels that came among the first ten suggestions",
+    "Citation recall": "The share of held-out references that came among the first ten suggestions",
+    "Subject recall": "The share of held-out labels that came among the first ten suggestions",
     "Default for": "What it is used for with the open library, unless you choose another",
 }
 _COVERS, _DEFAULT = 3, 6
-_FIGURES = (1, 3, 4, 5)
-_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
 
 class Fit(NamedTuple):
@@ -43,11 +40,10 @@ class CollectionTable(QTreeWidget):
         self.setHeaderLabels(list(COLUMNS))
         self.setAllColumnsShowFocus(True)
         self.header().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
-        self.header().setMinimumSectionSize(self.fontMetrics().averageCharWidth() * 12)
+        self.header().setMinimumSectionSize(self.fontMetrics().averageCharWidth() * 14)
         self.header().setMaximumSectionSize(self.fontMetrics().averageCharWidth() * 40)
         for column, tip in enumerate(COLUMNS.values()):
             self.headerItem().setToolTip(column, plain_tip(tip))
-        _align(self.headerItem())
 
     @property
     def chosen(self) -> Holding | None:
@@ -80,13 +76,7 @@ def _item(holding: Holding) -> QTreeWidgetItem:
     item = QTreeWidgetItem([name, f"{summary.records:,}", holdings.years(summary), "–", *recalls, ""])
     item.setIcon(0, icon("warning", Tone.WARNING) if unfinished else icon("collection"))
     item.setToolTip(0, plain_tip(name))
-    _align(item)
     return item
-
-
-def _align(item: QTreeWidgetItem) -> None:
-    for column in _FIGURES:
-        item.setTextAlignment(column, _RIGHT)
 
 
 class Details(QTextBrowser):

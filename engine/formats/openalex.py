@@ -1,21 +1,25 @@
-"""OpenAlex's works: JSON Lines from its snapshot or a harvesting tool, and its replies one by one."""
+"""OpenAlex's works: as JSON Lines, as a JSON array, or in one of its replies."""
 
+import re
 from collections.abc import Iterator
 from io import BufferedReader
 
 import msgspec
 from msgspec import Struct
 
+from sidecite.engine.errors import InputError
+from sidecite.engine.files import decode
 from sidecite.engine.formats.fields import distinct, page_range, tidy
 from sidecite.engine.formats.identifiers import find_doi, find_identifiers
 from sidecite.engine.formats.pubmed import MESH
-from sidecite.engine.formats.streams import numbered_lines
+from sidecite.engine.formats.streams import HEAD, numbered_lines, read_all
 from sidecite.engine.progress import Progress
 from sidecite.engine.records import Concept, Work
 
 PREFIX = "openalex:"
 SITE = "https://openalex.org/"
 
+_ONE_DOCUMENT = re.compile(rb'[^[{]*(?:\[|\{\s*"meta")')
 _KINDS = {
     **dict.fromkeys(("article", "review", "letter", "editorial"), "article-journal"),
     **{kind: kind for kind in ("book", "dataset", "report", "software", "standard")},
@@ -137,16 +141,33 @@ def _abstract(index: dict[str, list[int]]) -> str:
     return tidy(" ".join(map(words.__getitem__, sorted(words))))
 
 
+class _Reply(Struct):
+    results: list[msgspec.Raw]
+
+
+def _texts(file: BufferedReader, name: str) -> Iterator[tuple[str, bytes | msgspec.Raw]]:
+    """Each work's JSON, and where it stands in the file."""
+    if not _ONE_DOCUMENT.match(file.peek(HEAD)):
+        yield from ((f"line {number}", line.rstrip(b", \r\n")) for number, line in numbered_lines(file, name))
+        return
+    try:
+        found = msgspec.json.decode(decode(read_all(file, name), name).text, type=list[msgspec.Raw] | _Reply)
+    except (msgspec.DecodeError, RecursionError) as error:
+        raise InputError(f"{name} is not a whole list of OpenAlex works ({error}).") from error
+    for number, text in enumerate(found.results if isinstance(found, _Reply) else found, 1):
+        yield f"work {number}", text
+
+
 def read(file: BufferedReader, name: str, progress: Progress) -> Iterator[Work | Concept]:
-    """Each record with its new concepts, then a link for each cited work that had no line of its own."""
-    decode = msgspec.json.Decoder(Record, strict=False).decode
+    """Each record with its new concepts, then a link for each cited work that had no record."""
+    decode_record = msgspec.json.Decoder(Record, strict=False).decode
     seen: set[str] = set()
     cited: dict[str, None] = {}
-    for number, line in numbered_lines(file, name):
+    for place, text in _texts(file, name):
         try:
-            work, concepts = convert(decode(line))
+            work, concepts = convert(decode_record(text))
         except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
-            progress.warn(f"{name}, line {number}: skipped, because it is not an OpenAlex work ({error}).")
+            progress.warn(f"{name}, {place}: skipped, because it is not an OpenAlex work ({error}).")
             continue
         yield work
         yield from (concept for concept in concepts if concept.id not in seen)

@@ -51,7 +51,7 @@ def grow_collection(name: str, origin: Origin, progress: Progress = SILENT, *, k
         write_recipe(name, recipe)
         with closing(Harvest(folder_of(name) / HARVEST)) as harvest:
             try:
-                fetch(harvest, origin, client, progress)
+                fetch(harvest, origin, client, progress, resuming=before.unfinished)
             except SideciteError as error:
                 if isinstance(error, InputError) or not harvest.held:
                     harvest.close()

@@ -104,6 +104,10 @@ class OpenAlex:
             for key in keys:
                 self._index[key].add(id)
 
+    def shrink(self, count):
+        """Serve only the first works, for a test that goes on to build them."""
+        self.works = dict(list(self.works.items())[:count])
+
     def answer(self, target, authorization):
         reply = self.script.get(len(self.seen)) or self._charged(target, authorization)
         self.seen.append(Seen(unquote(target.replace("+", " ")), authorization, reply.status))

@@ -15,10 +15,14 @@ from sidecite.engine.sources.openalex.origin import Origin
 from sidecite.engine.sources.openalex.strategy import STAGES, Survey
 
 
-def fetch(harvest: Harvest, origin: Origin, client: Client, progress: Progress) -> None:
-    """Finish the round that was interrupted, or else make a new one."""
+def fetch(
+    harvest: Harvest, origin: Origin, client: Client, progress: Progress, *, resuming: bool = False
+) -> None:
+    """Finish the round that was interrupted, or else make a new one, unless only its build was."""
     state = harvest.state
-    _begin(state, origin)
+    if state.origin != origin.digest() or (state.finished and not resuming):
+        _begin(state, origin)
+        harvest.save()
     while state.steps or state.stage < len(STAGES):
         if state.steps:
             progress.report(STAGES[state.stage - 1].title, state.requests / origin.requests)
@@ -34,10 +38,9 @@ def fetch(harvest: Harvest, origin: Origin, client: Client, progress: Progress) 
 
 
 def _begin(state: State, origin: Origin) -> None:
-    if state.finished or state.origin != origin.digest():
-        state.round += state.finished
-        state.origin, state.finished = origin.digest(), False
-        state.stage, state.requests, state.steps, state.topical = 0, 0, [], []
+    state.round += state.finished
+    state.origin, state.finished = origin.digest(), False
+    state.stage, state.requests, state.steps, state.topical = 0, 0, [], []
 
 
 def _take(step: Step, harvest: Harvest, client: Client, progress: Progress) -> list[Record]:

@@ -86,8 +86,9 @@ def _entries(survey: Survey, allowance: int) -> Iterator[Step]:
 
 
 def _titles(survey: Survey, allowance: int) -> list[Step]:
-    """Entries past the allowance wait for the next run, unless they turn up among the works fetched."""
-    waiting = list(survey.unsearched().items())[: survey.origin.searches]
+    """The newest first: they cite older entries, which then turn up without a search of their own."""
+    waiting = sorted(survey.unsearched().items(), key=lambda pair: -(pair[1].year or 0))
+    del waiting[survey.origin.searches :]
     return [Step({"search": words, "per_page": "10"}, entry=entry) for words, entry in waiting]
 
 

@@ -134,15 +134,16 @@ def test_a_dry_run_lists_everything_and_sends_nothing(collection, bibliography, 
 def test_grow_then_update_after_the_library_and_the_name_changed(
     collection, bibliography, openalex, monkeypatch, home
 ):
+    openalex.shrink(90)
     monkeypatch.setenv("OPENALEX_API_KEY", openalex.key)
     result = collection("grow", "mine", "--from", bibliography)
-    assert "153 records" in result.out
+    assert "28 records" in result.out
     assert result.err.index("Sends 13") < result.err.index("with a key") < result.err.index("Finding")
     assert all(seen.authorization for seen in openalex.seen)
     collection("rename", "mine", "ours")
     openalex.add([record(901, "A withdrawn claim", doi="10.5555/901", is_retracted=True)])
     bibliography.write_text(bibliography.read_text() + "@article{new, doi = {10.5555/901}}")
-    assert "154 records" in collection("update", "ours").out
+    assert "29 records" in collection("update", "ours").out
     grown = open_collection("ours")
     assert grown.works.get("openalex:W901").retracted
     assert [concept.label() for concept in grown.vocabulary] == ["Glacier"]

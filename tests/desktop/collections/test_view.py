@@ -47,6 +47,7 @@ def test_it_shows_size_years_coverage_quality_and_the_default(small_collection, 
 
 
 def test_growing_asks_first_can_be_cancelled_and_resumes(view, context, settle, openalex, qtbot):
+    openalex.shrink(90)
     view.grow_from(library(Work("", "<b>Ice</b> & snow", doi="10.5555/3")))
     settle()
     assert "doi:10.5555/3" in view.dialog.items.toPlainText()
@@ -72,7 +73,8 @@ def test_growing_asks_first_can_be_cancelled_and_resumes(view, context, settle, 
     with qtbot.waitSignal(context.collections_changed, timeout=120_000):
         view.dialog.go.click()
     settle()
-    assert rows(view)[0][:2] == ["Mine", "153"]
+    assert rows(view)[0][0] == "Mine"
+    assert open_collection("Mine").works.get("openalex:W3")
     assert sum("doi:" in seen.url for seen in openalex.seen) == 1
     assert all(seen.authorization for seen in openalex.seen)
 

@@ -1,10 +1,12 @@
 import gzip
 import json
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from msgspec import convert as typed
 
+from sidecite.engine.errors import InputError
 from sidecite.engine.formats import read_records
 from sidecite.engine.formats.openalex import Record, convert
 from sidecite.engine.progress import Progress
@@ -67,6 +69,17 @@ def test_a_file_gives_records_concepts_and_links_to_cited_works(tmp_path):
     assert ["line 3" in warning for warning in warnings] == [True]
 
 
+@pytest.mark.parametrize("document", [[FULL], {"meta": {"count": 1}, "results": [FULL]}])
+def test_an_array_or_a_saved_reply_reads_like_lines(tmp_path, document):
+    lines, path = tmp_path / "works.jsonl", tmp_path / "works.json"
+    lines.write_text(json.dumps(FULL))
+    path.write_text(json.dumps(document, indent=2), "utf-8-sig")
+    assert list(read_records(path)) == list(read_records(lines))
+    path.write_text(json.dumps(document)[:-9])
+    with pytest.raises(InputError, match="not a whole list"):
+        list(read_records(path))
+
+
 def test_the_work_format_with_openalex_ids_is_still_the_work_format(tmp_path):
     path = tmp_path / "works.jsonl"
     path.write_text('{"id": "https://openalex.org/W1", "title": "Ice", "year": 1999}\n')
@@ -89,12 +102,10 @@ def test_any_field_may_be_absent_or_null(fields):
     assert bool(work.doi) == bool(fields.get("doi"))
 
 
-def test_recorded_works(shared, tmp_path):
+def test_recorded_works(shared):
     reply = shared / "samples/services/openalex/pro_request_search_biodiversity_AND_fiance_1.json"
     results = json.loads(reply.read_bytes())["results"]
-    path = tmp_path / "works.jsonl"
-    path.write_text("\n".join(map(json.dumps, results)))
-    works = [work for work in read_records(path) if isinstance(work, Work)][: len(results)]
+    works = [work for work in read_records(reply) if isinstance(work, Work)][: len(results)]
     assert [work.year for work in works] == [found["publication_year"] for found in results]
     assert [bool(work.abstract) for work in works] == [bool(r["abstract_inverted_index"]) for r in results]
     assert sum(len(work.references) for work in works) > 1000
