@@ -2,7 +2,7 @@
 
     python benchmarks/libraries.py DATA
 
-DATA is a folder with works.jsonl.gz. Its records are written as BibTeX, and matched against themselves.
+DATA is a folder with works.jsonl.gz. Its first records make both a collection and the bibliography.
 """
 
 import argparse
@@ -15,10 +15,11 @@ from pathlib import Path
 
 import bibtexparser
 
+from sidecite.engine.collection import build_collection, open_collection
 from sidecite.engine.formats import read_records
 from sidecite.engine.library import add_work, export_works, read_library, tag_entry
-from sidecite.engine.matching import Matcher
 from sidecite.engine.records import Work
+from sidecite.engine.writing import Adviser
 
 
 def seconds(job: Callable[[], object]) -> float:
@@ -29,16 +30,16 @@ def seconds(job: Callable[[], object]) -> float:
 
 def measure(works: list[Work], size: int, path: Path) -> dict[str, float]:
     export_works(islice(cycle(works), size), path)
-    matcher = Matcher.of(works)
+    build_collection("timing", works)
+    collection = open_collection("timing")
 
     def open_and_match() -> None:
-        matcher.match([entry.work for entry in read_library(path).entries])
+        Adviser().retracted(read_library(path), collection)  # This matches every entry, as the window does.
 
     return {
         "bibtexparser, bare parse": seconds(lambda: bibtexparser.parse_file(str(path))),
         "open and match": seconds(open_and_match),
         "reopen and match": seconds(open_and_match),
-        "reopen": seconds(lambda: read_library(path)),
         "add": seconds(lambda: add_work(path, Work("new", "Timing"))),
         "tag": seconds(lambda: tag_entry(path, "Timing", ["Speed"])),
     }
@@ -48,10 +49,11 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("--entries", type=int, default=10_000)
+    parser.add_argument("--records", type=int, default=10_000, help="repeated until there are enough entries")
     arguments = parser.parse_args()
     records = read_records(arguments.data / "works.jsonl.gz")
     works = list(
-        islice((work for work in records if isinstance(work, Work) and work.title), arguments.entries)
+        islice((work for work in records if isinstance(work, Work) and work.title), arguments.records)
     )
     with tempfile.TemporaryDirectory() as folder:
         os.environ["SIDECITE_HOME"] = folder

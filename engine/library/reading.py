@@ -7,14 +7,18 @@ from pathlib import Path
 from msgspec import Struct
 from msgspec.structs import replace
 
+from sidecite.engine.cache import remembered
 from sidecite.engine.errors import InputError
 from sidecite.engine.formats.entries import Entry, Problem
 from sidecite.engine.formats.fields import work_id
 from sidecite.engine.formats.registry import detect, read_entries
 from sidecite.engine.formats.streams import opened, read_all
-from sidecite.engine.library.cache import remembered
 
+CACHE_FORMAT = 1  # Raise it whenever a reader's results change.
+_SMALLEST_CACHED = 2**16  # Below this many bytes, parsing is as quick.
 _SQLITE = b"SQLite format 3\0"
+
+_Parsed = tuple[tuple[Entry, ...], tuple[Problem, ...]]
 
 
 class Library(Struct, frozen=True):
@@ -38,12 +42,21 @@ def read_library(path: Path) -> Library:
 
             return make_library(path.name, path, read_database(path), "zotero")
         data = read_all(file, str(path))
-    entries, problems = remembered(path, data, lambda: _sorted_out(read_entries(data, str(path))))
+    entries, problems = _parsed(data, str(path))
     if not entries:
         raise InputError(
             f"{path} holds no entries" + (f" that can be read ({problems[0]})" if problems else ".")
         )
     return Library(path.name, path, entries, problems, detect(data) or "")
+
+
+def _parsed(data: bytes, name: str) -> _Parsed:
+    def parse() -> _Parsed:
+        return _sorted_out(read_entries(data, name))
+
+    if len(data) < _SMALLEST_CACHED:
+        return parse()
+    return remembered("libraries", CACHE_FORMAT.to_bytes(2) + data, _Parsed, parse)
 
 
 def make_library(name: str, path: Path | None, entries: Iterable[Entry], format: str) -> Library:
@@ -59,7 +72,7 @@ def parse_text(text: str) -> tuple[Entry, ...]:
         return ()
 
 
-def _sorted_out(items: Iterable[Entry | Problem]) -> tuple[tuple[Entry, ...], tuple[Problem, ...]]:
+def _sorted_out(items: Iterable[Entry | Problem]) -> _Parsed:
     """Part entries from problems, and give each work an id of its own: its key, where that serves."""
     entries, problems = [], []
     uses: Counter[str] = Counter()
