@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path
+from typing import NamedTuple
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -18,7 +19,10 @@ CACHE_FORMAT = 1  # Raise it whenever a reader's results change.
 _SMALLEST_CACHED = 2**16  # Below this many bytes, parsing is as quick.
 _SQLITE = b"SQLite format 3\0"
 
-_Parsed = tuple[tuple[Entry, ...], tuple[Problem, ...]]
+
+class _Parsed(NamedTuple):
+    entries: tuple[Entry, ...]
+    problems: tuple[Problem, ...]
 
 
 class Library(Struct, frozen=True):
@@ -67,7 +71,7 @@ def make_library(name: str, path: Path | None, entries: Iterable[Entry], format:
 def parse_text(text: str) -> tuple[Entry, ...]:
     """The entries in pasted BibTeX, RIS or the like; none if it is ordinary text."""
     try:
-        return _sorted_out(read_entries(text.encode("utf-8-sig", "replace"), "The text"))[0]
+        return _sorted_out(read_entries(text.encode("utf-8-sig", "replace"), "The text")).entries
     except InputError:
         return ()
 
@@ -85,4 +89,4 @@ def _sorted_out(items: Iterable[Entry | Problem]) -> _Parsed:
         entries.append(
             replace(item, work=replace(item.work, id=name + f",{uses[name]}" * (uses[name] > 1)), cited="")
         )
-    return tuple(entries), tuple(problems)
+    return _Parsed(tuple(entries), tuple(problems))
