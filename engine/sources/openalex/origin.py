@@ -95,10 +95,9 @@ def disclose(origin: Origin, *, keyed: bool) -> Disclosure:
         what, items = f"Sends the words of the topic to {address()}.", [origin.topic]
     else:
         identified = sum(1 for entry in origin.entries if identifier(entry))
-        what = (
-            f"Sends {counted(identified, 'identifier')} of library entries to {address()}, and up to "
-            f"{counted(origin.searches, 'title')} of those that no identifier finds."
-        )
+        titles = f", and up to {counted(origin.searches, 'title')} of those that no identifier finds"
+        what = f"Sends {counted(identified, 'identifier')} of library entries to {address()}"
+        what += f"{titles}." if origin.searches else "."
         items = [f"{identifier(entry)}  {title_words(entry)}".strip() for entry in origin.entries]
     return Disclosure(f"{what} Nothing of a manuscript is sent.", _cost(origin, keyed), items)
 
