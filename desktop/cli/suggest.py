@@ -4,6 +4,7 @@ import argparse
 import sys
 from collections.abc import Sequence
 from pathlib import Path
+from textwrap import shorten
 
 from sidecite.desktop.cli.terminal import TerminalProgress, plain, positive, print_json, print_table, say
 from sidecite.engine.clicks import NOTICE, ClickLog, ClickSettings
@@ -140,7 +141,8 @@ def _say_some(lines: Sequence[str]) -> None:
 
 
 def _describe(reference: Reference) -> str:
-    return f"{reference.key} ({reference.work.name[:80] if reference.work else 'in no bibliography'})"
+    name = shorten(reference.work.name, 80, placeholder="...") if reference.work else "in no bibliography"
+    return f"{reference.key} ({name})"
 
 
 def _log(answer: Answer) -> None:
@@ -182,20 +184,15 @@ def _fields(item: Item) -> dict[str, object]:
 
 
 def _print_items(items: Sequence[Item], task: Task) -> None:
-    if not items:
-        return
-    header = ["#", "Score", "Label" if task == Task.SUBJECTS else "Work", "Why", "Id"]
-    rows = (
-        [
-            rank,
-            f"{item.suggestion.score:.3f}",
-            _name(item),
-            "; ".join(item.suggestion.reasons),
-            item.suggestion.id,
-        ]
-        for rank, item in enumerate(items, 1)
-    )
-    print_table(header, rows)
+    """The reasons go on a row of their own, so that a terminal has room for the titles."""
+    rows: list[list[object]] = []
+    for rank, item in enumerate(items, 1):
+        suggestion = item.suggestion
+        rows.append([rank, f"{suggestion.score:.3f}", suggestion.id, _name(item)])
+        if suggestion.reasons:
+            rows.append(["", "", "", "  " + "; ".join(suggestion.reasons)])
+    if rows:
+        print_table(["#", "Score", "Id", "Label" if task == Task.SUBJECTS else "Work"], rows)
 
 
 def _name(item: Item) -> str:

@@ -18,8 +18,6 @@ FAIR = 0.25
 
 
 class Holdings:
-    """Similarities are squared into scores, so that only close works outrank a collection's probabilities."""
-
     def __init__(self, entries: Sequence[Entry]) -> None:
         self.entries = entries
         self._by_id = {entry.work.id: entry for entry in entries}
@@ -57,7 +55,7 @@ class Holdings:
         work = similar.work
         suggestion = Suggestion(
             work.id,
-            similar.score**2,
+            similar.score,
             work.name,
             work,
             reasons=(f"In your library, with the words {', '.join(similar.words)}",),
@@ -69,7 +67,7 @@ class Holdings:
 def _label_item(vote: Vote) -> Item:
     reason = f"Your keyword on {counted(len(vote.works), 'similar work')} in your library"
     suggestion = Suggestion(
-        vote.label, vote.score**2, vote.label, reasons=(reason,), strength=_strength(vote.score)
+        vote.label, vote.score, vote.label, reasons=(reason,), strength=_strength(vote.score)
     )
     return Item(suggestion, State.OWNED)
 

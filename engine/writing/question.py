@@ -60,13 +60,15 @@ def ask(paper: Paper, task: Task, about: Work | None, lookup: Lookup, show_cited
 
 
 def _query(subject: Work, references: Sequence[Work], lookup: Lookup, stand_in: str) -> Query:
-    """The query in the collection's ids. `stand_in` is the title if the subject has no text at all."""
+    """The query in the collection's ids. `stand_in` is the text if the subject has none at all."""
     record = lookup.record(lookup.find([subject])[0])
     title = subject.title or (record.title if record else "") or subject.citation
     abstract = subject.abstract or (record.abstract if record else "")
+    if not (title or abstract):
+        title = abstract = stand_in
     ids = (found.id or f"unrecognised:{number}" for number, found in enumerate(lookup.find(references)))
     return Query(
-        title=title if title or abstract else stand_in,
+        title=title,
         abstract=abstract,
         authors=subject.authors,
         year=subject.year,

@@ -22,6 +22,7 @@ LONGEST_HEADER = 2**18
 MOST_VALUES = 20_000  # in a header, with its aliases written out
 
 _HEADER = re.compile(r"\s*+---[ \t]*\n(?!\s*\n)(.*?)^(?:---|\.\.\.)[ \t]*$", re.S | re.M)
+_STRAY = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\xa0]")  # pasted in unseen, and fatal to YAML
 _TITLE_BLOCK = re.compile(r"% *(.*+(?:\n +.*+)*+)(?:\n% *(.*+(?:\n +.*+)*+))?")
 _NOT_PROSE = re.compile(
     r"""^[ \t>]*+(`{3,}+|~{3,}+)(?!\{=(?:la)?tex\})[^`\n]*+\n.*?(?:^[ \t>]*+\1|\Z)
@@ -110,7 +111,7 @@ def _read_yaml(text: str, files: Files) -> dict[str, Any]:
     try:
         if len(text) > LONGEST_HEADER:
             raise ValueError(f"it is longer than the limit of {LONGEST_HEADER // 2**10} kB")
-        header = yaml.load(text, yaml.BaseLoader)  # Every value stays a string.
+        header = yaml.load(_STRAY.sub(" ", text), yaml.BaseLoader)  # Every value stays a string.
         _refuse_huge(header)
     except (yaml.YAMLError, ValueError, RecursionError) as error:
         files.problems.append(f"The YAML header of {files.main.name} was skipped: {tidy(str(error))[:200]}")

@@ -18,7 +18,7 @@ def paper(tmp_path):
 def test_a_manuscript_gets_a_table_and_an_account_of_its_references(sidecite, paper):
     status, out, err = sidecite("suggest", "citations", paper, "--limit", 5)
     assert status == 0
-    assert len(out.splitlines()) == 6
+    assert [line[0] for line in out.splitlines()] == list("#1 2 3 4 5 ")
     assert "J GLACIERS" in out
     assert "Recognised 3 of 4 references" in err
     assert "typo (in no bibliography)" in err
