@@ -13,6 +13,7 @@ from sidecite.engine.writing import Item, State
 
 LONGEST_TITLE = 260
 LONGEST_TIP = 900
+_ICON_ONLY, _WITH_TEXT = Qt.ToolButtonStyle.ToolButtonIconOnly, Qt.ToolButtonStyle.ToolButtonTextBesideIcon
 _STRENGTHS = {"strong": Tone.GOOD, "fair": Tone.ACCENT}
 
 
@@ -82,6 +83,8 @@ class Card(QWidget):
         self.retracted.setVisible(bool(work and work.retracted))
         self.buttons[Verb.ADD].setText("Add" if work else "Tag")
         self.buttons[Verb.OPEN].setToolTip(plain_tip(link_of(item)))
+        # There is no room for a fifth word in a narrow panel.
+        self.buttons[Verb.DISMISS].setToolButtonStyle(_ICON_ONLY if len(verbs) == len(Verb) else _WITH_TEXT)
         self._shape_copy(copy_text if work else "")
         for verb, button in self.buttons.items():
             button.setVisible(verb in verbs)
@@ -107,10 +110,12 @@ class Card(QWidget):
     def _button(self, verb: Verb, text: str, icon_name: str) -> QToolButton:
         button = QToolButton(autoRaise=True)
         button.setText(text)
-        button.setToolTip(QKeySequence(verb.value).toString(QKeySequence.SequenceFormat.NativeText))
+        button.setToolTip(
+            f"{text} ({QKeySequence(verb.value).toString(QKeySequence.SequenceFormat.NativeText)})"
+        )
         button.setIcon(icon(icon_name, Tone.MUTED if verb is Verb.DISMISS else Tone.ACCENT))
         button.setIconSize(QSize(15, 15))
-        button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        button.setToolButtonStyle(_WITH_TEXT)
         button.setFocusPolicy(
             Qt.FocusPolicy.NoFocus
         )  # Keys act on the current card, through the menu's actions.

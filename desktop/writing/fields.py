@@ -11,6 +11,7 @@ PAUSE_MS = 250
 
 class TypedField(QLineEdit):
     typed = Signal()
+    left = Signal()  # by the down arrow, for the list below
 
     def __init__(self, hint: str, icon_name: str = "") -> None:
         super().__init__(placeholderText=hint, clearButtonEnabled=bool(icon_name))
@@ -36,6 +37,8 @@ class TypedField(QLineEdit):
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             self._pause.stop()
             self.typed.emit()
+        elif event.key() == Qt.Key.Key_Down:
+            self.left.emit()
         else:
             super().keyPressEvent(event)
 

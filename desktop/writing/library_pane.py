@@ -30,6 +30,7 @@ class LibraryPane(QWidget):
         self.table.chosen.connect(self._settle.start)
         self.table.horizontalHeader().sortIndicatorChanged.connect(self._arrange)
         self.table.typed.connect(self._start_search)
+        self.search.left.connect(self.table.setFocus)
         self.search.typed.connect(self._arrange)
         session.opened.connect(self._start_afresh)
         session.loaded.connect(self._arrange)

@@ -73,6 +73,7 @@ class Panel(QWidget):
         self._requester.advise(page.task, self.filter_bar.filters, page.limit)
 
     def _lay_out(self) -> None:
+        self.setMinimumWidth(self.fontMetrics().horizontalAdvance("0") * 56)  # a card's buttons in full
         controls = QVBoxLayout()
         controls.setContentsMargins(8, 8, 8, 8)
         controls.addWidget(self.filter_bar)
@@ -98,6 +99,8 @@ class Panel(QWidget):
         self.tabs.currentChanged.connect(self._turn_page)
         for cause in (self._session.changed, self.filter_bar.changed, self.search.typed):
             cause.connect(self.refresh)
+        for field in (self.search, self.filter_bar.words):
+            field.left.connect(lambda: self.page.list.setFocus())
         self._session.opened.connect(self.filter_bar.clear)
         self._requester.replied.connect(self._present)
         self._requester.working.connect(lambda stage, fraction: self.page.show_progress(stage, fraction))

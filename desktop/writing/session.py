@@ -126,6 +126,10 @@ class Session(QObject):
     def _is_sample(self) -> bool:
         return Path(self.origin.manuscript or self.origin.bibliography).parent == sample_folder()
 
+    def _is_unstarted(self, path: Path) -> bool:
+        """Whether it is the file for additions, and has none: undoing the first one leaves it empty."""
+        return path == self.side_file and not (path.exists() and path.stat().st_size)
+
     def _start_opening(self, name: str, find: Callable[[Progress], Origin]) -> None:
         """If the other paper cannot be read, the present one stays."""
 
@@ -155,7 +159,7 @@ class Session(QObject):
         problems = []
         if origin.zotero:
             library = self.zotero.read(origin.zotero, progress)
-        elif origin.bibliography:
+        elif origin.bibliography and not self._is_unstarted(Path(origin.bibliography)):
             library = read_library(Path(origin.bibliography))
         elif manuscript and manuscript.bibliographies:
             try:

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from PySide6.QtCore import QByteArray, QEvent, QMimeData, QObject, Qt
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QResizeEvent
 from PySide6.QtWidgets import QDockWidget, QMainWindow, QVBoxLayout, QWidget
 
 from sidecite.desktop.shared import Context, rule
@@ -41,6 +41,7 @@ class WritingView(QWidget):
         self.commands = Commands(self)
         self.menus = self.commands.menus
         self.header = Header(session, self.opening.paper_menu, [self.commands.follow, self.commands.widen])
+        self._width_to_regain = 0
         self._lay_out()
         self._connect()
         self.requester.prepare()
@@ -60,12 +61,13 @@ class WritingView(QWidget):
     def set_companion(self, narrow: bool) -> None:
         if narrow:
             self._remember_layout()
+            self._width_to_regain = self.width()
+            self.library.hide()
             self.dock.setFloating(False)
-        self.library.setHidden(narrow)
+        else:
+            self.library.show()
         self.header.set_narrow(narrow)
         self.dock.setTitleBarWidget(self._no_title if narrow else None)  # type: ignore[arg-type]
-        if not narrow:
-            self._restore_layout()
         if self.session.origin.zotero:
             self.commands.follow.setChecked(narrow)
 
@@ -86,6 +88,13 @@ class WritingView(QWidget):
         self._take(event.mimeData())
         event.setDropAction(Qt.DropAction.CopyAction)
         event.accept()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """After the companion, the window widens in its own time, and only then has room for its layout."""
+        if self._width_to_regain and not self.library.isHidden():
+            self._restore_layout()
+            if self.width() >= self._width_to_regain:
+                self._width_to_regain = 0
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         """A floating panel is a window of its own, whose drops would not reach this view."""

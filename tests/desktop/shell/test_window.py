@@ -38,7 +38,10 @@ def test_a_title_typed_for_a_library_is_remembered(author, paper):
 
 
 def test_the_companion_is_the_panel_alone_narrow_and_on_top(author, paper):
-    window = author.window
+    author.window.resize(780, 600)  # The test's screen is 800 pixels wide.
+    author.view.dock.parent().resizeDocks([author.view.dock], [420], Qt.Orientation.Horizontal)
+    author.wait(lambda: author.view.dock.width() == 420)
+    window, dock_width = author.window, author.view.dock.width()
     author.keys_in("Ctrl+Shift+M")
     assert window.windowHandle().flags() & Qt.WindowType.WindowStaysOnTopHint
     assert window.width() < 500
@@ -50,6 +53,7 @@ def test_the_companion_is_the_panel_alone_narrow_and_on_top(author, paper):
     assert not window.windowHandle().flags() & Qt.WindowType.WindowStaysOnTopHint
     assert author.view.library.isVisible()
     assert window.width() > 700
+    author.wait(lambda: author.view.dock.width() == dock_width)
 
 
 def test_every_view_opens_and_no_two_of_its_shortcuts_clash(author, paper):

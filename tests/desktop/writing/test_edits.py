@@ -81,3 +81,5 @@ def test_a_title_alone_can_start_a_bibliography(author, small_collection, tmp_pa
     assert author.view.session.paper.library.path == tmp_path / "mine.bib"
     assert author.view.header.title.text() == "Glacier melt and calving of alpine ice"
     assert author.ids
+    author.keys_in("Ctrl+Z")
+    assert author.keys == []
