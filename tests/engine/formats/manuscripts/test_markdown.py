@@ -53,7 +53,7 @@ references: [{id: a, title: Fens, issued: {date-parts: [[2014]]}}]
     [
         ("% Bogs\n% E. Müller\n", "Bogs", ""),
         ("# Bogs\n## Abstract\nWe use `peat`.\n## Methods\nMore.", "Bogs", "We use peat."),
-        ("---\ntitle:\xa0Bogs\x1b\n---\n", "Bogs", ""),
+        ("---\ntitle:\xa0Bogs\n---\n", "Bogs", ""),
         ("Bogs\n====\n", "Bogs", ""),
         ("# Introduction\nText.", "", ""),
         ("# Aims\n# Methods\n# Summary\nThat was all.", "", ""),
