@@ -47,7 +47,7 @@ KEYWORDS = (
     "schlagwörter",
     "schlagworter",
 )
-_MACHINE_KEYWORDS = ("automatic_tags", "keywords_plus", "machine_subjects")
+MACHINE_KEYWORDS = ("automatic_tags", "keywords_plus", "machine_subjects")
 _IDENTIFIERS = ("extra", "link_attachments", "archive_location", "note", "notes", "arxiv")
 _MISSING = re.compile(r"NA|N/A|#N/A|\[No [\w ]+ (?:available|found)\]")
 
@@ -67,7 +67,7 @@ def _entry(row: Row) -> Entry:
     for field in ("volume", "issue", "pages", "last_page", "pmid"):
         values[field] = values[field].removesuffix(".0")  # as a column of numbers with gaps gets saved
     from_wos = "ti" in row.cells or "cited_references" in row.cells
-    machine = (*_MACHINE_KEYWORDS, "id") if from_wos else _MACHINE_KEYWORDS
+    machine = (*MACHINE_KEYWORDS, "id") if from_wos else MACHINE_KEYWORDS
     work = make_work(
         title=values["title"],
         authors=read_authors(values["authors"]),

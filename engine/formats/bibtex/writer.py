@@ -55,13 +55,15 @@ def _fields(work: Work, kind: str, style: Style) -> dict[str, str]:
         "eprint": _verbatim(work.arxiv),
         "eprinttype" if style.biblatex else "archiveprefix": work.arxiv and "arXiv",
         "url": "" if work.doi else _verbatim(work.link),
-        # Without a title, the citation string is kept; it is printed only if there is nothing else to print.
-        "annote" if described else "note": "" if work.title else text(_known_as(work)),
+        # The citation string that the rest was read from is printed only if there is nothing else to print.
+        "annote" if described else "note": text(_known_as(work)),
     }
 
 
 def _known_as(work: Work) -> str:
-    return work.citation or (work.doi and f"doi:{work.doi}") or ("" if work.venue else work.id)
+    if work.citation or work.title:
+        return work.citation
+    return f"doi:{work.doi}" if work.doi else "" if work.venue else work.id
 
 
 def _verbatim(value: str) -> str:

@@ -106,7 +106,7 @@ class _Table:
             return _relabel_uris(cell, change)
         if column == self._target or (column == _MACHINE and change.automatic):
             return change.applied(cell, add=change.labels)
-        return change.applied(cell) if column in (*sheets.KEYWORDS, *sheets._MACHINE_KEYWORDS) else cell
+        return change.applied(cell) if column in (*sheets.KEYWORDS, *sheets.MACHINE_KEYWORDS) else cell
 
     def _cells(self, row: str) -> list[str]:
         """Each cell's text, quotes and all."""
