@@ -1,7 +1,7 @@
 """Time the four searches beside Whoosh's own searcher, tantivy and bm25s, on the same terms.
 
     pip install tantivy bm25s
-    python benchmarks/search.py DATA [--sizes 20000 200000]
+    python -m benchmarks.search DATA [--sizes 20000 200000]
 
 Works come from DATA/archaeology. Where it has too few, more are spliced from halves of its abstracts.
 Each engine returns the top ten on one thread. The others are handed MoreLikeThis's key terms for nothing,

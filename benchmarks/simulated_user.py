@@ -1,6 +1,6 @@
 """How soon `auto` learns from the clicks of a SIMULATED user. No person's clicks are involved.
 
-    python benchmarks/simulated_user.py DATA [--set researchers] [--seeds 5]
+    python -m benchmarks.simulated_user DATA [--set researchers] [--seeds 5]
 
 A simulated colleague asks for related works with the online experiment on, and sees the top five. Their log
 is exported as it grows, and imported into another data folder, where `auto` then answers other requests.

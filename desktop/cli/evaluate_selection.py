@@ -5,7 +5,7 @@ from pathlib import Path
 
 from sidecite.desktop.cli.terminal import TerminalProgress, positive, print_json, print_table, say
 from sidecite.engine.collection import STARTER, open_collection
-from sidecite.engine.evaluation.selection import FOLDS, SelectionScore, evaluate_selection
+from sidecite.engine.evaluation import FOLDS, SelectionScore, evaluate_selection
 from sidecite.engine.formats import read_records
 from sidecite.engine.records import Work
 from sidecite.engine.text import counted
