@@ -25,7 +25,7 @@ def read(file: BufferedReader, name: str, progress: Progress) -> Iterator[Work |
             progress.warn(f"{name}, line {record.sourceline}: skipped a record without a PMID.")
             continue
         headings = [_heading(descriptor) for descriptor in record.iter("DescriptorName")]
-        cited = [found for found in _cited(record) if found.id != work.id]
+        cited = [found for found in cited_works(record) if found.id != work.id]
         seen.add(work.id)
         yield replace(
             work,
@@ -98,7 +98,8 @@ def _ids(id_list: Element | None) -> dict[str, str]:
     return {} if id_list is None else {item.get("IdType", "pubmed"): text_of(item) for item in id_list}
 
 
-def _cited(record: Element) -> Iterator[Work]:
+def cited_works(record: Element) -> Iterator[Work]:
+    """Every entry of a record's reference lists, as that record spells it."""
     for reference in record.iter("Reference", "CommentsCorrections"):
         if reference.get("RefType", "Cites") != "Cites":  # an erratum, a comment or the like
             continue
