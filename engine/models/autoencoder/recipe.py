@@ -47,7 +47,8 @@ class Recipe(Struct, frozen=True):
     # Training
     denoising: Denoising | None = Denoising()  # with none, sets are rebuilt whole, by binary cross-entropy
     dropout: float = 0.6
-    word_effort: int = 200_000  # how many words word2vec reads
+    word_effort: int = 200_000  # word2vec reads about this many words
+    word_passes: int = 5  # but no text more often than this
     tune_words: bool = True
     epochs: int | None = None  # with none, as many as suit the number of records
     batch: int = 256
@@ -75,6 +76,7 @@ PAPER = Recipe(
     denoising=None,
     dropout=0.2,
     word_effort=3_000_000,
+    word_passes=50,
     tune_words=False,
     epochs=100,
     batch=100,

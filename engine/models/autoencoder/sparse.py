@@ -1,9 +1,12 @@
 """Torch parts whose cost follows the size of a batch, however many items and words there are."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import torch
 from torch import Tensor
 from torch.nn import functional
+from torch.optim.adam import adam
 
 from sidecite.engine.models.autoencoder.examples import Entries
 from sidecite.engine.models.autoencoder.network import Bag
@@ -45,23 +48,43 @@ class Descent:
     """Lowers a loss by moving some parameters: `dense` by Adam, and `tables` by Adagrad, row by row."""
 
     def __init__(self, dense: list[Tensor], rate: float, tables: list[Tensor], row_rate: float) -> None:
-        self._adam = torch.optim.Adam([{"params": dense}], rate, fused=True)
+        self._dense = dense
+        self._tables = tables
         self._rate = rate
         self._row_rate = row_rate
-        self._tables = [(table, torch.zeros(len(table))) for table in tables]
-        self._parameters = dense + tables
+        self._means = [torch.zeros_like(parameter) for parameter in dense]
+        self._squares = [torch.zeros_like(parameter) for parameter in dense]
+        self._steps = [torch.zeros(()) for _ in dense]
+        self._row_squares = [torch.zeros(len(table)) for table in tables]
 
     def step(self, loss: Tensor, pace: float) -> None:
         """`pace` scales both rates."""
-        loss.backward(inputs=self._parameters)
-        self._adam.param_groups[0]["lr"] = self._rate * pace
-        self._adam.step()
+        gradients = torch.autograd.grad(loss, self._dense + self._tables)
         with torch.no_grad():
-            for table, squares in self._tables:
-                # A bag names each row once, so there is nothing to coalesce.
-                rows, gradient = table.grad._indices()[0], table.grad._values()
-                squares.index_add_(0, rows, gradient.norm(dim=1) ** 2 / gradient.shape[1])
-                rates = -self._row_rate * pace / (squares[rows] + _DAMPING).sqrt()
-                table.index_add_(0, rows, gradient.mul_(rates[:, None]))
-        for parameter in self._parameters:
-            parameter.grad = None
+            self._move_dense(gradients[: len(self._dense)], self._rate * pace)
+            self._move_rows(gradients[len(self._dense) :], self._row_rate * pace)
+
+    def _move_dense(self, gradients: Sequence[Tensor], rate: float) -> None:
+        # The function, because the Adam class takes a second to import and doubles the cost of a small step.
+        adam(
+            self._dense,
+            [gradient.contiguous() for gradient in gradients],
+            self._means,
+            self._squares,
+            [],
+            self._steps,
+            fused=True,
+            lr=rate,
+            beta1=0.9,
+            beta2=0.999,
+            eps=1e-8,
+            weight_decay=0,
+            amsgrad=False,
+            maximize=False,
+        )
+
+    def _move_rows(self, gradients: Sequence[Tensor], rate: float) -> None:
+        for table, squares, gradient in zip(self._tables, self._row_squares, gradients, strict=True):
+            rows, values = gradient._indices()[0], gradient._values()  # A bag names each row only once.
+            squares.index_add_(0, rows, values.norm(dim=1) ** 2 / values.shape[1])
+            table.index_add_(0, rows, values.mul_(-rate / (squares[rows, None] + _DAMPING).sqrt()))

@@ -32,7 +32,7 @@ class Trained(NamedTuple):
     weights: dict[str, Any]  # arrays, or tables that give an array when indexed
 
     def pack(self) -> Arrays:
-        arrays = {
+        arrays: Arrays = {
             "recipe": np.frombuffer(msgspec.json.encode(self.recipe), np.uint8),
             "items": self.items.astype(np.int32),
             "terms": pack_strings(self.terms),

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from functools import partial
 from itertools import islice
 
@@ -37,7 +37,7 @@ def train(dataset: Dataset, recipe: Recipe, training: Training, words: WordVecto
         words = (words or word_vectors(dataset.texts, recipe, training)) if recipe.titles else None
         weights = fresh_weights(examples, recipe, words, training.seed)
     trainer = _Trainer(weights, recipe, training.seed)
-    with _fast_products():
+    with _fast_products() if recipe.denoising else nullcontext():
         for step, batch in enumerate(islice(examples.batches(size), steps)):
             training.progress.report(stage, step / steps)
             pace = 1 - step / steps if recipe.decay else 1
@@ -59,13 +59,21 @@ def _schedule(records: int, recipe: Recipe) -> tuple[int, int]:
 
 @contextmanager
 def _fast_products() -> Iterator[None]:
-    """Let torch multiply in 16 bits on processors that can, which is several times faster."""
+    """Let torch multiply in 16 bits on processors that can, which is several times faster for wide layers."""
     before = torch.get_float32_matmul_precision()
     torch.set_float32_matmul_precision("medium")
     try:
         yield
     finally:
         torch.set_float32_matmul_precision(before)
+
+
+def draw_codes(prior: Prior, shape: tuple[int, ...], rng: np.random.Generator) -> Tensor:
+    if prior == Prior.GAUSSIAN:
+        return torch.from_numpy(rng.standard_normal(shape, np.float32))
+    if prior == Prior.BERNOULLI:
+        return torch.from_numpy(rng.integers(2, size=shape)).float()
+    return functional.one_hot(torch.from_numpy(rng.integers(shape[1], size=shape[0])), shape[1]).float()
 
 
 class _Trainer:
@@ -101,7 +109,8 @@ class _Trainer:
         items = bag(batch.items._replace(examples=examples), len(holders))
         with torch.no_grad():
             codes = self._without_dropout.encode(items)
-        real, fake = self._forward.discriminate(torch.cat([self._draw(len(codes)), codes])).chunk(2)
+        samples = draw_codes(self._recipe.prior, codes.shape, self._rng)
+        real, fake = self._forward.discriminate(torch.cat([samples, codes])).chunk(2)
         self._discrimination.step(functional.softplus(-real).mean() + functional.softplus(fake).mean(), pace)
         verdicts = self._forward.discriminate(self._forward.encode(items))
         self._deception.step(functional.softplus(-verdicts).mean(), pace * self._recipe.adversary_strength)
@@ -115,7 +124,7 @@ class _Trainer:
     def _softmax_loss(self, sample: Sample, batch: Batch, items: Bag, words: Bag) -> Tensor:
         """Cross-entropy over a sample of the items, corrected for each one's chance of being in it."""
         outputs, chances = sample
-        logits = self._forward.logits(items, words, torch.from_numpy(outputs))
+        logits: Tensor = self._forward.logits(items, words, torch.from_numpy(outputs))
         columns = np.full(len(self._parameters["output.bias"]), -1)
         columns[outputs] = np.arange(len(outputs))
         known = batch.items.where(columns[batch.items.slots] >= 0)
@@ -125,15 +134,6 @@ class _Trainer:
         adjusted[known.examples, columns[known.slots]] = -50
         targets = torch.from_numpy(batch.targets.examples * len(outputs) + columns[batch.targets.slots])
         return -logits.log_softmax(1).take(targets) @ torch.from_numpy(batch.targets.weights)
-
-    def _draw(self, count: int) -> Tensor:
-        """Samples from the prior."""
-        width = self._recipe.code
-        if self._recipe.prior == Prior.GAUSSIAN:
-            return torch.from_numpy(self._rng.standard_normal((count, width), np.float32))
-        if self._recipe.prior == Prior.BERNOULLI:
-            return torch.from_numpy(self._rng.integers(2, size=(count, width))).float()
-        return functional.one_hot(torch.from_numpy(self._rng.integers(width, size=count)), width).float()
 
     def _dropout(self, values: Tensor) -> Tensor:
         kept = self._rng.random(values.shape, np.float32) >= self._recipe.dropout

@@ -12,7 +12,6 @@ from sidecite.engine.models.autoencoder.recipe import Recipe
 from sidecite.engine.search.texts import UNKNOWN, Texts
 
 MOST_PRETRAINED = 500_000  # words read from a file, which lists the commonest first
-_MOST_PASSES = 50
 
 
 class WordVectors(NamedTuple):
@@ -40,7 +39,7 @@ def _train(texts: Texts, recipe: Recipe, seed: int) -> WordVectors:
             break
     if not size:
         return WordVectors(np.zeros(0, int), np.zeros((0, recipe.word_width), np.float32))
-    passes = min(max(recipe.word_effort // size, 1), _MOST_PASSES)
+    passes = min(max(recipe.word_effort // size, 1), recipe.word_passes)
     learned = Word2Vec(
         sentences,
         vector_size=recipe.word_width,
