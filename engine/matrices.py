@@ -4,11 +4,9 @@ from collections.abc import Iterable, Sequence
 from itertools import chain
 
 import numpy as np
-from scipy.sparse import csr_array
+from scipy.sparse import _sparsetools, csr_array
 
 from sidecite.engine.arrays import Array
-
-_SLICING_PAYS = 8000  # entries; below this, SciPy's fixed cost outweighs its faster loops
 
 
 def count_matrix(rows: Iterable[Sequence[int]], width: int) -> csr_array:
@@ -64,32 +62,40 @@ def positions(matrix: csr_array, rows: Array) -> tuple[Array, Array]:
 
 
 def sum_rows(matrix: csr_array, rows: Array, weights: Array) -> Array:
-    """The weighted sum of some rows, as a dense vector."""
-    if (matrix.indptr[rows + 1] - matrix.indptr[rows]).sum() > _SLICING_PAYS:
-        total: Array = matrix[rows].T @ weights.astype(np.float32)
-        return total
-    at, sizes = positions(matrix, rows)
-    values = matrix.data[at] * np.repeat(weights, sizes)
-    return np.bincount(matrix.indices[at], values, minlength=matrix.shape[1]).astype(np.float32)
+    """The weighted sum of some distinct rows of a float32 matrix, as a dense vector.
+
+    SciPy's compiled product runs straight over the stored rows, five times faster than copying them out.
+    It reads a row from one bound to the next; taken last row first, the gaps run backwards and are empty.
+    """
+    order = rows.argsort()[::-1]
+    backwards = rows[order]
+    bounds = np.zeros(2 * len(rows) + 1, matrix.indptr.dtype)
+    bounds[0:-1:2], bounds[1::2] = matrix.indptr[backwards], matrix.indptr[backwards + 1]
+    factors = weights[order].astype(np.float32).repeat(2)
+    total = np.zeros(matrix.shape[1], np.float32)
+    _sparsetools.csc_matvec(len(total), len(factors), bounds, matrix.indices, matrix.data, factors, total)
+    return total
 
 
-def max_rows(matrix: csr_array, rows: Array) -> Array:
-    """The largest value of each column over some rows, as a dense vector."""
-    at, _ = positions(matrix, rows)
-    largest = np.zeros(matrix.shape[1], np.float32)
-    np.maximum.at(largest, matrix.indices[at], matrix.data[at])
-    return largest
+def highest(places: Array, values: Array, size: int) -> Array:
+    """A dense vector with the highest value given for each place, and zero elsewhere."""
+    vector = np.zeros(size, np.float32)
+    np.maximum.at(vector, places, values.astype(np.float32))
+    return vector
 
 
 def best(scores: Array, limit: int) -> Array:
     """Positions of the `limit` highest scores above zero, best first. Ties go to the lower position."""
-    if limit <= 0:
+    if limit <= 0 or not len(scores):
         return np.zeros(0, np.intp)
-    # The best of an even sample bounds the best of all from below, which spares most of the selection.
-    sample = scores[:: max(1, len(scores) // (32 * limit))]
-    floor = np.partition(sample, -limit)[-limit] if len(sample) >= limit else 0
-    found = np.flatnonzero(scores >= floor if floor > 0 else scores > 0)
+    floor = 0
+    if len(scores) > 8 * limit:
+        # Each block's peak is some score, so the limit-th peak is a floor that spares most of the sorting.
+        peaks = np.maximum.reduceat(scores, np.arange(0, len(scores), len(scores) // (4 * limit)))
+        peaks.sort()
+        floor = peaks[-limit]
+    found = (scores >= floor if floor > 0 else scores > 0).nonzero()[0]
     if len(found) > 4 * limit:
         values = scores[found]
         found = found[values >= np.partition(values, -limit)[-limit]]
-    return found[np.argsort(-scores[found], kind="stable")[:limit]]
+    return found[(-scores[found]).argsort(kind="stable")[:limit]]

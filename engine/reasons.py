@@ -7,6 +7,7 @@ import numpy as np
 
 from sidecite.engine.arrays import Array
 from sidecite.engine.collection import Collection
+from sidecite.engine.formats.citations import completed
 from sidecite.engine.matrices import best, row
 from sidecite.engine.models.blend.evidence import Evidence, Views
 from sidecite.engine.models.dataset import Request
@@ -143,6 +144,7 @@ class Explainer:
 
 
 def _short_name(work: Work) -> str:
+    work = completed(work)
     if work.authors:
         return f"{family_name(work.authors[0])} {year_of(work) or ''}".strip()
     return f"“{_short(work.name, 40)}”"

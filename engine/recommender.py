@@ -10,7 +10,6 @@ from sidecite.engine.errors import InputError
 from sidecite.engine.models.blend import Blend
 from sidecite.engine.models.blend.evidence import Views
 from sidecite.engine.models.calibration import probabilities
-from sidecite.engine.models.coverage import covers
 from sidecite.engine.models.dataset import Request
 from sidecite.engine.models.registry import AUTO, BLEND, check_algorithm
 from sidecite.engine.reasons import Explainer, Reasons
@@ -65,7 +64,7 @@ class Recommender:
         if not self.algorithms(task):
             return self._nothing(task, algorithm, "has no subject labels")
         request = collection.request(task, query)
-        if gate and not covers(self._views(task), request):
+        if gate and not collection.covers(task, request):
             return self._nothing(task, algorithm, "does not cover this field")
         features = describe(collection.dataset(task), request, time.localtime().tm_hour)
         choice = self._choose(task, request, features, gate) if algorithm == AUTO else Choice(algorithm)

@@ -3,11 +3,14 @@
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor, wait
 from contextlib import contextmanager
 from multiprocessing.connection import Connection
+from multiprocessing.context import SpawnContext, SpawnProcess
+from types import ModuleType
 from typing import ParamSpec, TypeVar
 
 from sidecite.engine.errors import SideciteError
@@ -16,6 +19,21 @@ from sidecite.engine.progress import Progress
 _MOST_PROCESSES = 4
 P = ParamSpec("P")
 T = TypeVar("T")
+
+
+class _Process(SpawnProcess):
+    def start(self) -> None:
+        """Hide the caller's script, which a new process would otherwise run again from the top."""
+        script = sys.modules["__main__"]
+        sys.modules["__main__"] = ModuleType("__main__")
+        try:
+            super().start()
+        finally:
+            sys.modules["__main__"] = script
+
+
+class _Context(SpawnContext):
+    Process = _Process
 
 
 class Workers:
@@ -49,7 +67,7 @@ def start_workers(progress: Progress, parallel: bool) -> Iterator[Workers]:
         if not parallel or processes == 1:
             yield Workers(progress)
             return
-        context = multiprocessing.get_context("spawn")
+        context = _Context()
         lifeline, held = context.Pipe(duplex=False)
         with ProcessPoolExecutor(processes, context, _prepare, (lifeline,)) as executor, held:
             try:

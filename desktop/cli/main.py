@@ -1,6 +1,7 @@
 """The `sidecite` entry point. Only the chosen command's module is imported, which keeps start-up short."""
 
 import argparse
+import io
 import multiprocessing
 import os
 import sys
@@ -23,6 +24,8 @@ COMMANDS = {
 
 def main(argv: Sequence[str] | None = None) -> int:
     multiprocessing.freeze_support()
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # Not every terminal can show every title.
     try:
         _run(list(sys.argv[1:] if argv is None else argv))
         sys.stdout.flush()

@@ -9,7 +9,7 @@ from pathlib import Path
 import msgspec
 import numpy as np
 
-from sidecite.engine.arrays import Arrays, load_arrays, save_arrays
+from sidecite.engine.arrays import Array, Arrays, load_arrays, save_arrays
 from sidecite.engine.collection.contents import WORKS, Contents, has_record, read_lines
 from sidecite.engine.collection.datasets import Datasets, family
 from sidecite.engine.collection.inventory import write_inventory
@@ -18,9 +18,11 @@ from sidecite.engine.collection.works import Works
 from sidecite.engine.matching import write_matcher
 from sidecite.engine.matrices import row_sizes
 from sidecite.engine.models.algorithm import Training
+from sidecite.engine.models.coverage import index_coverage
 from sidecite.engine.records import Task, Work
 from sidecite.engine.search.analysis import detect_language
 from sidecite.engine.search.index import write_index
+from sidecite.engine.search.texts import Texts
 from sidecite.engine.training.plan import plan, rivals
 from sidecite.engine.training.quality import Quality
 from sidecite.engine.training.study import write_indexes
@@ -46,12 +48,13 @@ def assemble(
         training.progress.report("Indexing")
         jobs: list[Future[None]] = [workers.start(_index_works, folder, language)]
         datasets = _write_datasets(folder, contents, language)
+        years = datasets[Task.CITATIONS].years
+        jobs.append(workers.start(_index_coverage, index / "coverage", datasets.texts, years))
         plans = {lead: found for lead in _LEADING_TASKS if (found := plan(datasets[lead], extra))}
         for lead, tasks in plans.items():
             jobs.append(workers.start(write_indexes, index / family(lead), datasets[lead], tasks[lead]))
         quality = trained.quality if trained else _train(folder, works, datasets, plans, training, workers)
         workers.finish("Indexing", jobs)
-    years = datasets[Task.CITATIONS].years
     summary = Summary(
         records=len(years),
         cited_only=len(works) - len(years),
@@ -81,6 +84,10 @@ def _index_works(folder: Path, language: str) -> None:
     write_index(folder / "index" / "whoosh", read_lines(folder / WORKS, Work), language)
 
 
+def _index_coverage(path: Path, texts: Texts, years: Array) -> None:
+    save_arrays(path, index_coverage(texts, years))
+
+
 def _write_datasets(folder: Path, contents: Contents, language: str) -> Datasets:
     index = folder / "index"
     save_arrays(index / "lines", Works.index(folder / WORKS, contents.works))
@@ -101,8 +108,12 @@ def _train(
     training: Training,
     workers: Workers,
 ) -> dict[Task, Quality]:
+    import torch
+
     from sidecite.engine.training.grading import grade
 
+    # The other cores are for the workers. On a busy computer, threads that wait for each other take minutes.
+    torch.set_num_threads(1)
     trainers = {}
     for lead, tasks in plans.items():
         trainer = Trainer(

@@ -15,7 +15,8 @@ from sidecite.engine.errors import InputError, NewerFormatError, StorageError
 from sidecite.engine.models.algorithm import Training
 from sidecite.engine.models.registry import check_algorithm
 from sidecite.engine.progress import SILENT, Progress
-from sidecite.engine.records import Concept, Work
+from sidecite.engine.records import Concept, Task, Work
+from sidecite.engine.selection.learned import forget_learned, learned_path
 
 STARTER = "starter"
 
@@ -86,12 +87,20 @@ def remove_collection(name: str) -> None:
     if name != STARTER or folders.current_version(name):
         _version(name)
         folders.remove(name)
+        _forget_clicks(name)
 
 
 def rename_collection(old: str, new: str) -> None:
     _version(old)
     if new != old:
         folders.rename(old, new)
+        _forget_clicks(old)
+
+
+def _forget_clicks(name: str) -> None:
+    """What the meta-learner learned under a name must not steer the next collection to take it."""
+    for task in Task:
+        forget_learned(learned_path(name, task))
 
 
 def export_collection(name: str, path: Path, progress: Progress = SILENT) -> None:

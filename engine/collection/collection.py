@@ -12,8 +12,10 @@ from sidecite.engine.collection.folders import current_version
 from sidecite.engine.collection.summary import Summary
 from sidecite.engine.collection.works import Works
 from sidecite.engine.errors import InputError
+from sidecite.engine.formats import find_doi
 from sidecite.engine.matching import Matcher
 from sidecite.engine.models.algorithm import Algorithm
+from sidecite.engine.models.coverage import covers
 from sidecite.engine.models.dataset import Dataset, Request
 from sidecite.engine.models.registry import ON_REQUEST, Pool, check_algorithm
 from sidecite.engine.records import Query, Task, Work
@@ -35,6 +37,7 @@ class Collection:
         self.vocabulary = Vocabulary(index / "vocabulary.sqlite")
         self.matcher = Matcher(index / "matcher")
         self._datasets = Datasets(load_arrays(index / "datasets"))
+        self._coverage = load_arrays(index / "coverage")
         paths = [*index.glob("works/*"), *index.glob("concepts/*"), *folder.glob("weights/*/*")]
         self._arrays = {path.relative_to(folder).parts: load_arrays(path) for path in paths}
         self._pools = {
@@ -94,10 +97,15 @@ class Collection:
             record=record,
         )
 
+    def covers(self, task: Task, request: Request) -> bool:
+        return covers(self.dataset(task), self._coverage, request)
+
     def search(self, text: str, limit: int = 50) -> list[Work]:
-        """The works that best match a query in Whoosh's language."""
+        """The works that best match a query in Whoosh's language, or the one that has a DOI."""
         from sidecite.engine.search.index import SearchIndex
 
+        if (doi := find_doi(text)) and (number := self.matcher.match([Work("", doi=doi)])[0]) is not None:
+            return [self.works[number]]
         if not self.is_current:
             raise InputError(f"The collection {self.name!r} has changed; open it again.")
         return [

@@ -30,10 +30,6 @@ class Dataset:
     years: Array  # of each record; 0 where it is unknown
     facts: Arrays = field(default_factory=dict)  # what else the blend knows of records and items
 
-    def __reduce__(self) -> tuple[type[Self], tuple[object, ...]]:
-        """Go to another process without the caches, which hold a stemmer."""
-        return type(self), (self.task, Texts(self.texts.arrays), self.sets, self.years, self.facts)
-
     @cached_property
     def counts(self) -> Array:
         """How many records hold each item."""

@@ -5,9 +5,10 @@ from typing import ClassVar
 import numpy as np
 
 from sidecite.engine.arrays import Array, Arrays, pack_matrix, unpack_matrix
+from sidecite.engine.matrices import sum_rows
 from sidecite.engine.models.algorithm import Algorithm
 from sidecite.engine.models.dataset import Dataset, Request
-from sidecite.engine.search.postings import key_terms, keyness_table, score_records, weighted_postings
+from sidecite.engine.search.postings import key_terms, keyness_table, weighted_postings
 
 KEY_TERMS = 25  # as in Solr
 
@@ -30,7 +31,7 @@ class _Search(Algorithm):
         return any(term >= 0 and starts[term + 1] > starts[term] for term in self._text(request).tolist())
 
     def scores(self, request: Request) -> Array:
-        return score_records(self._postings, *self.query(request))
+        return sum_rows(self._postings, *self.query(request))
 
     def query(self, request: Request) -> tuple[Array, Array]:
         """The distinct terms to search for, ascending, and their boosts."""

@@ -4,7 +4,7 @@ from functools import reduce
 from operator import add
 
 import numpy as np
-from scipy.sparse import _sparsetools, csr_array
+from scipy.sparse import csr_array
 from whoosh.classify import Bo1Model
 from whoosh.util.numeric import byte_to_length, length_to_byte
 
@@ -24,23 +24,6 @@ def weighted_postings(texts: Texts, fields: tuple[str, ...]) -> csr_array:
     idf = inverse_frequency(holders, len(texts)).astype(np.float32)
     weights = term_weight(postings.data, lengths[postings.indices])
     return with_values(postings, weights * np.repeat(idf, holders))
-
-
-def score_records(postings: csr_array, terms: Array, boosts: Array) -> Array:
-    """Each record's score for distinct `terms` in ascending order.
-
-    SciPy's compiled product runs straight over the stored rows, five times faster than copying them out.
-    It reads a row from one bound to the next; taken last term first, the gaps run backwards and are empty.
-    """
-    backwards = terms[::-1]
-    bounds = np.zeros(2 * len(terms) + 1, postings.indptr.dtype)
-    bounds[0:-1:2], bounds[1::2] = postings.indptr[backwards], postings.indptr[backwards + 1]
-    factors = boosts[::-1].astype(np.float32).repeat(2)
-    scores = np.zeros(postings.shape[1], np.float32)
-    _sparsetools.csc_matvec(
-        len(scores), len(factors), bounds, postings.indices, postings.data, factors, scores
-    )
-    return scores
 
 
 def keyness_table(texts: Texts, fields: tuple[str, ...]) -> Array:

@@ -1,6 +1,6 @@
 """Requests made from held-out records, cut in the ways in which people ask."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -12,6 +12,7 @@ from sidecite.engine.models.dataset import Dataset, Request
 from sidecite.engine.records import Task
 
 Describe = Callable[[int], Request]  # a record's text and authors as a request, with no known items
+_ANSWERABLE = 0.15
 _NOTHING = np.zeros(0, np.int32)
 
 
@@ -26,14 +27,20 @@ class Cutter:
     def __init__(self, whole: Dataset, part: Dataset, describe: Describe, rng: np.random.Generator) -> None:
         self._whole, self._part, self._describe, self._rng = whole, part, describe, rng
 
-    def cases(self, records: Array, wanted: int) -> Iterator[Case]:
-        """About `wanted` cases, from the records in turn; fewer where that would repeat each too often."""
+    def cases(self, records: Array, wanted: int) -> list[Case]:
+        """About `wanted` cases, from the records in turn; fewer where that would repeat each too often.
+
+        There are none if hardly any record's answers could be found: the few would mislead the ranker.
+        """
         cut = {Task.CITATIONS: self._citations, Task.RELATED: self._related, Task.SUBJECTS: self._subjects}
         repeats = 3 if self._part.task == Task.SUBJECTS else 8
-        for record in np.resize(records, min(wanted, repeats * len(records))):
-            case = cut[self._part.task](int(record), self._rng.permutation(row(self._whole.sets, record)))
-            if len(case.relevant):
-                yield case
+        asked = np.resize(records, min(wanted, repeats * len(records))).tolist()
+        made = (
+            cut[self._part.task](record, self._rng.permutation(row(self._whole.sets, record)))
+            for record in asked
+        )
+        cases = [case for case in made if len(case.relevant)]
+        return cases if len(cases) >= _ANSWERABLE * len(asked) else []
 
     def _citations(self, record: int, items: Array) -> Case:
         if self._rng.random() < 0.6:  # a nearly finished paper

@@ -1,6 +1,5 @@
 """Trains everything for the tasks that share one dataset."""
 
-from collections.abc import Iterator
 from concurrent.futures import Future
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -81,6 +80,5 @@ class Trainer:
                 work.exams.append(start(study.sit_exams, folder, dataset, self._names, others, cases))
 
 
-def _batches(cases: Iterator[Case]) -> list[list[Case]]:
-    every = list(cases)
-    return [every[start : start + _CASES_PER_JOB] for start in range(0, len(every), _CASES_PER_JOB)]
+def _batches(cases: list[Case]) -> list[list[Case]]:
+    return [cases[start : start + _CASES_PER_JOB] for start in range(0, len(cases), _CASES_PER_JOB)]

@@ -13,20 +13,21 @@ from sidecite.engine.models.blend.ranker import Ranker, Sheet
 from sidecite.engine.models.dataset import Dataset, Request
 from sidecite.engine.records import Task
 
-_FOR_SETS = (
-    set_signals.Neighbours,
-    set_signals.Regression,
+_FOR_SETS = (set_signals.Neighbours, set_signals.Associations, set_signals.Popularity)
+# Company and Relations come last, since they build on what the others have found likely.
+_FOR_WORKS = (*_FOR_SETS, work_signals.Wording, work_signals.Links, work_signals.Authors, set_signals.Company)
+_FOR_CONCEPTS = (
+    *_FOR_SETS,
+    concept_signals.Names,
+    concept_signals.Fragments,
+    concept_signals.Relations,
     set_signals.Company,
-    set_signals.Associations,
-    set_signals.Popularity,
 )
-_FOR_WORKS = (work_signals.Wording, work_signals.Links, work_signals.Authors)
-_FOR_CONCEPTS = (concept_signals.Names, concept_signals.Fragments, concept_signals.Relations)
 _ENOUGH_CANDIDATES = 100
 
 
 def _signals(dataset: Dataset) -> tuple[type[Signal], ...]:
-    return _FOR_SETS + (_FOR_CONCEPTS if dataset.task == Task.SUBJECTS else _FOR_WORKS)
+    return _FOR_CONCEPTS if dataset.task == Task.SUBJECTS else _FOR_WORKS
 
 
 class Blend(Algorithm):
@@ -63,12 +64,12 @@ class Blend(Algorithm):
 
     def sheet(self, request: Request) -> Sheet:
         evidence = Evidence(self.views, request)
-        for signal in self._signals:
-            signal.observe(evidence)
         completion = replace(request, known=evidence.known)
         for name, other in self.others.items():
             if other.can_answer(completion):
                 evidence.add(name, other.scores(completion), 100 if name == "aae" else 20)
+        for signal in self._signals:
+            signal.observe(evidence)
         items = self._candidates(evidence, self._established)
         if len(items) < _ENOUGH_CANDIDATES:
             items = self._candidates(evidence, self._allowed)
@@ -80,8 +81,10 @@ class Blend(Algorithm):
             "title": np.log1p(len(evidence.title)),
             "abstract": len(evidence.abstract) > 0,
         }
-        values = np.array([lookup(items) for lookup in evidence.columns.values()], np.float32)
-        return Sheet(items, tuple(evidence.columns), values, context | evidence.context)
+        columns = evidence.columns(items)
+        return Sheet(
+            items, tuple(columns), np.array(list(columns.values()), np.float32), context | evidence.context
+        )
 
     def _candidates(self, evidence: Evidence, eligible: Array) -> Array:
         eligible = eligible.copy()

@@ -1,10 +1,12 @@
 """Signals for items that are concepts: their names in the text, and their relations in the thesaurus."""
 
+from typing import Any
+
 import numpy as np
 from scipy.sparse import csr_array
 
 from sidecite.engine.arrays import Array, Arrays, pack_matrix, prefixed, section, unpack_matrix
-from sidecite.engine.matrices import best, scale_rows, sum_rows, with_values
+from sidecite.engine.matrices import best, count_matrix, highest, scale_rows, sum_rows, with_values
 from sidecite.engine.models.blend.evidence import Evidence, Signal, Views
 from sidecite.engine.models.blend.set_signals import vote
 from sidecite.engine.models.blend.spaces import Space, fragment_counts, fragments
@@ -37,7 +39,9 @@ class Fragments(Signal):
         similarities = sum_rows(self._titles.postings, columns, weights)
         evidence.context["nearest by fragments"] = similarities.max(initial=0)
         evidence.add("fragments.neighbours", vote(self.views, similarities, 3), 60)
-        evidence.add("fragments.all neighbours", vote(self.views, similarities + evidence.by_items, 5), 40)
+        evidence.add(
+            "fragments.all neighbours", vote(self.views, similarities + 0.35 * evidence.by_items, 4), 30
+        )
         shares = sum_rows(self._names, columns, np.ones(len(columns)))
         names = best(shares, 200)
         facts = self.dataset.facts
@@ -55,7 +59,6 @@ class Names(Signal):
         super().__init__(views, arrays)
         self._texts = Texts(section("names", self.dataset.facts))
         self._shares = unpack_matrix("shares", arrays)
-        self._lengths = np.diff(self._texts.arrays["title.ends"])
 
     @classmethod
     def index(cls, views: Views) -> Arrays:
@@ -83,45 +86,79 @@ class Names(Signal):
 
     def observe(self, evidence: Evidence) -> None:
         facts, arrays = self.dataset.facts, self.arrays
-        shares = self._shares_in(evidence.request.written_title)
-        partly, whole = best(shares, 200), np.flatnonzero(shares > _WHOLE)
+        title = self._texts.encode(evidence.request.written_title)
+        shares = self._shares_in(title)
+        partly, whole = best(shares, 200), best(shares * (shares > _WHOLE), 60)
         evidence.add("names.share", _best_name(facts, partly, shares[partly]), 30)
         evidence.add("names.precision", _best_name(facts, whole, arrays["precision"][whole]), 40)
-        evidence.add("names.named", _best_name(facts, whole, arrays["named"][whole]))
-        evidence.add("names.preferred", _best_name(facts, whole, arrays["preferred"][whole]))
-        evidence.add("names.length", _best_name(facts, whole, self._lengths[whole]))
+        for column, values in self._describe(title.tolist(), whole).items():
+            evidence.add(f"names.{column}", _best_name(facts, whole, np.array(values)))
         if evidence.request.written_abstract:
-            whole = np.flatnonzero(self._shares_in(evidence.request.written_abstract) > _WHOLE)
-            evidence.add("names.in abstract", _best_name(facts, whole, arrays["precision"][whole]), 40)
+            whole = np.flatnonzero(
+                self._shares_in(self._texts.encode(evidence.request.written_abstract)) > _WHOLE
+            )
+            evidence.add("names.in abstract", _best_name(facts, whole, arrays["precision"][whole]), 20)
 
-    def _shares_in(self, text: str) -> Array:
-        terms = self._texts.encode(text)
+    def _shares_in(self, terms: Array) -> Array:
         terms = np.unique(terms[terms >= 0])
         return sum_rows(self._shares, terms, np.ones(len(terms)))
 
+    def _describe(self, title: list[int], names: Array) -> dict[str, Any]:
+        """How the names that a title holds stand in it."""
+        phrases = [self._texts.tokens("title", name).tolist() for name in names]
+        owners, precisions = self.dataset.facts["name_owners"][names], self.arrays["precision"][names]
+        matches = list(zip(map(set, phrases), owners.tolist(), precisions.tolist(), strict=True))
+        return {
+            "named": self.arrays["named"][names],
+            "preferred": self.arrays["preferred"][names],
+            "length": list(map(len, phrases)),
+            "weight": [self._texts.idf[phrase].sum() / len(title) for phrase in phrases],
+            "early": [1 / (1 + min(map(title.index, phrase))) for phrase in phrases],
+            "unbroken": [title[title.index(phrase[0]) :][: len(phrase)] == phrase for phrase in phrases],
+            # "Income tax" in a title is also a match for "Tax", which is then seldom meant.
+            "outdone": [
+                max(
+                    (chance for others, rival, chance in matches if rival != owner and terms <= others),
+                    default=0,
+                )
+                for terms, owner, _ in matches
+            ],
+        }
+
 
 class Relations(Signal):
-    """Concepts next to the known ones, or to the likely ones, in the thesaurus."""
+    """Concepts close to the known ones, or to the likely ones: in the thesaurus, or by their names."""
 
     name = "relations"
 
     def __init__(self, views: Views, arrays: Arrays) -> None:
         super().__init__(views, arrays)
         self._links = {name: unpack_matrix(name, arrays) for name in ("broader", "narrower", "related")}
+        self._names = Space(section("names", arrays))
 
     @classmethod
     def index(cls, views: Views) -> Arrays:
-        broader, related = (unpack_matrix(name, views.dataset.facts) for name in ("broader", "related"))
-        links = {"broader": broader, "narrower": broader.T.tocsr(), "related": (related + related.T).tocsr()}
+        facts = views.dataset.facts
+        broader, related = unpack_matrix("broader", facts), unpack_matrix("related", facts)
+        owned = count_matrix(facts["name_owners"][:, None].tolist(), len(facts["deprecated"])).T.tocsr()
         return {
-            key: array for name, matrix in links.items() for key, array in pack_matrix(name, matrix).items()
+            **pack_matrix("broader", broader),
+            **pack_matrix("narrower", broader.T.tocsr()),
+            **pack_matrix("related", (related + related.T).tocsr()),
+            **prefixed("names", Space.index(owned @ fragment_counts(Texts(section("names", facts))))),
         }
 
     def observe(self, evidence: Evidence) -> None:
-        known = evidence.known
-        for name, links in self._links.items():
-            if links.nnz:
-                evidence.add(f"relations.{name}", sum_rows(links, known, np.ones(len(known))), 10)
+        known = evidence.known, np.ones(len(evidence.known))
+        for group, (concepts, weights) in (("known", known), ("likely", evidence.likeliest)):
+            if not len(concepts):
+                continue
+            for name, links in self._links.items():
+                if links.nnz:
+                    evidence.add(f"relations.{name} of {group}", sum_rows(links, concepts, weights), 6)
+            alike = self._names.like_rows(concepts, weights)
+            alike[concepts] = 0
+            evidence.add(f"relations.named like {group}", alike, 12)
 
 
 def _shares(names: csr_array, idf: Array) -> csr_array:
@@ -132,6 +169,4 @@ def _shares(names: csr_array, idf: Array) -> csr_array:
 
 def _best_name(facts: Arrays, names: Array, values: Array) -> Array:
     """For each concept, the highest value among those of its names that are given."""
-    scores = np.zeros(len(facts["deprecated"]), np.float32)
-    np.maximum.at(scores, facts["name_owners"][names], values.astype(np.float32))
-    return scores
+    return highest(facts["name_owners"][names], values, len(facts["deprecated"]))

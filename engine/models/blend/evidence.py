@@ -2,16 +2,18 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
+from functools import cached_property
 
 import numpy as np
 
 from sidecite.engine.arrays import Array, Arrays, pack_matrix, prefixed, section, unpack_matrix
-from sidecite.engine.matrices import row, row_sizes, sum_rows
+from sidecite.engine.matrices import best, row, row_sizes, sum_rows
 from sidecite.engine.models.blend.spaces import Space, word_counts, word_tokens
 from sidecite.engine.models.dataset import Dataset, Request
 from sidecite.engine.records import Task
 
-Lookup = Callable[[Array], Array]
+_LEADING = ("regression", "neighbours.both", "aae", "names.precision", "fragments.neighbours")
+Lookup = Callable[[Array], dict[str, Array]]
 
 
 class Views:
@@ -22,6 +24,7 @@ class Views:
         self.words = Space(section("words", arrays))
         self.items = Space(section("items", arrays))
         self.holders = unpack_matrix("holders", arrays)  # items by records
+        self.has_abstracts = len(dataset.texts.arrays["abstract.tokens"]) > 0
         self.has_set = row_sizes(dataset.sets) > 0
 
     @staticmethod
@@ -42,9 +45,11 @@ class Evidence:
     def __init__(self, views: Views, request: Request) -> None:
         self.request = request
         self.context: dict[str, float] = {}  # facts about the request as a whole
-        self.columns: dict[str, Lookup] = {}  # facts about any items
+        self._lookups: list[Lookup] = []
+        self.scores: dict[str, Array] = {}  # facts about every item
         self.proposals: list[tuple[Array, int]] = []
 
+        self._size = views.dataset.sets.shape[1]
         dataset, record = views.dataset, request.record
         title, abstract = request.title, request.abstract
         self.known = self.references = request.known
@@ -55,6 +60,8 @@ class Evidence:
                 self.references = np.union1d(request.known, row(dataset.sets, record))
                 title = title if len(title) else dataset.texts.tokens("title", record)
                 abstract = abstract if len(abstract) else dataset.texts.tokens("abstract", record)
+        if not views.has_abstracts:
+            abstract = _key_words(views.words, abstract)
         self.title, self.abstract = title, abstract
         self.words = views.words.vector(word_tokens(title, abstract))
         self.by_words = sum_rows(views.words.postings, *self.words)  # similarity to each record
@@ -62,9 +69,45 @@ class Evidence:
 
     def add(self, name: str, scores: Array, propose: int = 0) -> None:
         """Note a score for each item, or for each record, and put the `propose` best up as candidates."""
-        self.columns[name] = lambda items: np.where(items < len(scores), scores.take(items, mode="clip"), 0)
+        self.scores[name] = scores
         if propose:
             self.proposals.append((scores, propose))
+
+    def add_lookup(self, lookup: Lookup) -> None:
+        """Note columns that are too dear to work out for any items but the candidates."""
+        self._lookups.append(lookup)
+
+    def columns(self, items: Array) -> dict[str, Array]:
+        columns = {
+            name: scores[items] if len(scores) == self._size else _of_records(scores, items)
+            for name, scores in self.scores.items()
+        }
+        for lookup in self._lookups:
+            columns |= lookup(items)
+        return columns
+
+    @cached_property
+    def likeliest(self) -> tuple[Array, Array]:
+        """The few items that the leading signals, which run first, favour most; and how much."""
+        total = np.zeros(self._size, np.float32)
+        for name in filter(self.scores.__contains__, _LEADING):
+            scores = self.scores[name].copy()
+            scores[self.known[self.known < len(scores)]] = 0
+            total[: len(scores)] += scores / max(scores.max(initial=0), 1e-9)
+        items = best(total, 8)
+        return items, total[items] ** 2
+
+
+def _of_records(scores: Array, items: Array) -> Array:
+    taken: Array = scores.take(items, mode="clip") * (items < len(scores))
+    return taken
+
+
+def _key_words(words: Space, abstract: Array) -> Array:
+    """Where records are titles alone, a whole abstract would drown the title; a few of its words add to it."""
+    terms, counts = np.unique(abstract[abstract >= 0], return_counts=True)
+    chosen: Array = terms[best(counts * words.idf[terms], 5)]
+    return chosen
 
 
 class Signal(ABC):

@@ -10,10 +10,10 @@ from sidecite.engine.models.algorithm import Training
 from sidecite.engine.models.blend.lessons import Lesson
 from sidecite.engine.models.blend.ranker import Ranker, Sheet, forward
 
-FEWEST_LESSONS = 40
+_FEWEST_LESSONS = 100
 _WIDTHS = (96, 32)
 _BATCH = 32
-_EPOCHS = 8
+_EPOCHS = 5
 _RATE = 4e-3
 _DECAY = 0.05
 _POINTWISE = 0.3
@@ -21,7 +21,7 @@ _POINTWISE = 0.3
 
 def fit_ranker(lessons: Sequence[Lesson], training: Training) -> Arrays:
     """The ranker's weights, or none if there is too little to improve on its prior."""
-    if sum(lesson.relevant.any() for lesson in lessons) < FEWEST_LESSONS:
+    if sum(lesson.relevant.any() for lesson in lessons) < _FEWEST_LESSONS:
         return {}
     layout = _layout([lesson.sheet for lesson in lessons])
     rng = np.random.default_rng(training.seed)
@@ -37,6 +37,7 @@ def fit_ranker(lessons: Sequence[Lesson], training: Training) -> Arrays:
         inputs -= mean
         inputs /= spread
     weights = _train(samples, rng, training)
+    weights["first"][some.std(axis=0) == 0] = 0  # These were never trained, and would add noise.
     # Fold the standardisation into the weights, so that answering need not repeat it.
     for name, bias in (("first", "first bias"), ("direct", "last bias")):
         weights[name] = (weights[name].T / spread).T
@@ -49,9 +50,12 @@ def _layout(sheets: Sequence[Sheet]) -> Arrays:
     columns = tuple(sorted({name for sheet in sheets for name in sheet.names}))
     table = np.abs(np.hstack([sheet.table(columns) for sheet in sheets[:: 1 + len(sheets) // 500]]))
     scales = [np.quantile(line[line > 0], 0.3) if line.any() else 1 for line in table]
+    names = sorted({name for sheet in sheets for name in sheet.context})
+    context = np.array([[sheet.context.get(name, 0) for name in names] for sheet in sheets], np.float32)
     return {
         "columns": pack_strings(columns),
-        "context": pack_strings(sorted({name for sheet in sheets for name in sheet.context})),
+        "context": pack_strings(names),
+        "context range": np.array([context.min(axis=0), context.max(axis=0)]),
         "scales": np.array(scales, np.float32)[:, None],
     }
 
@@ -70,7 +74,7 @@ def _train(samples: list[tuple[Array, Array, Array]], rng: np.random.Generator, 
     weights = {
         name: torch.tensor(array, dtype=torch.float32, requires_grad=True) for name, array in start.items()
     }
-    steps = max(200, _EPOCHS * len(samples) // _BATCH)
+    steps = max(100, _EPOCHS * len(samples) // _BATCH)
     optimiser = torch.optim.AdamW(weights.values(), _RATE, weight_decay=_DECAY, fused=True)
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, _RATE, total_steps=steps, pct_start=0.1)
     order = np.concatenate([rng.permutation(len(samples)) for _ in range(1 + steps * _BATCH // len(samples))])

@@ -10,16 +10,18 @@ from sidecite.engine.arrays import Array, Arrays, unpack_strings
 
 # The ranking before any learning: what a collection gets that has no sets, or too few, to learn from.
 _PRIOR = {
-    "wording.words": 2.0,
-    "wording.topics": 2.0,
-    "wording.known": 0.5,
-    "neighbours.both": 1.5,
-    "regression": 1.5,
+    "wording.words": 1.5,
+    "wording.topics": 1.5,
+    "wording.like the nearest": 1.5,
+    "wording.known": 0.3,
+    "links.years apart": -0.8,
+    "neighbours.both": 2.0,
+    "regression": 2.0,
     "company.walk": 1.0,
-    "names.precision": 1.5,
+    "names.precision": 2.0,
     "fragments.name": 1.0,
 }
-_PRIOR_OFFSET = -5.0
+_PRIOR_OFFSET = -6.0
 
 
 class Sheet(NamedTuple):
@@ -71,6 +73,7 @@ class Ranker:
         """Candidates by inputs: each column on a log scale and against the request's best, then the context."""
         table = sheet.table(self._columns)
         context = np.array([sheet.context.get(name, 0) for name in self._context], np.float32)
+        context = context.clip(*self._weights["context range"])  # It knows nothing of requests beyond these.
         context = np.broadcast_to(context[:, None], (len(context), len(sheet.items)))
         return np.concatenate([np.arcsinh(table / self._weights["scales"]), _relative(table), context]).T
 

@@ -1,13 +1,17 @@
 """Signals that learn from the records' sets, and so serve references and labels alike."""
 
+from functools import partial
+
 import numpy as np
-from scipy.sparse import csr_array
 
 from sidecite.engine.arrays import Array, Arrays, pack_matrix, unpack_matrix
-from sidecite.engine.matrices import best, max_rows, positions, row_sizes, scale_rows, sum_rows, with_values
+from sidecite.engine.matrices import best, highest, positions, row_sizes, scale_rows, sum_rows, with_values
 from sidecite.engine.models.blend.evidence import Evidence, Signal, Views
+from sidecite.engine.records import Task
 
 _NEIGHBOURS = 150
+_REGRESSED = 80
+_MOST_PARTNERS = 100
 
 
 def vote(views: Views, similarities: Array, power: float) -> Array:
@@ -17,67 +21,58 @@ def vote(views: Views, similarities: Array, power: float) -> Array:
 
 
 class Neighbours(Signal):
-    """What records with similar words or items hold."""
+    """What records with similar words or items hold: by a vote, and by a regression fitted to the request.
+
+    The regression, kernel ridge over the nearest records, does not count twice what near-twins both say.
+    """
 
     name = "neighbours"
 
+    def __init__(self, views: Views, arrays: Arrays) -> None:
+        super().__init__(views, arrays)
+        # Shared references say much about a paper, and date quickly. A few shared labels say less.
+        on_subjects = self.dataset.task == Task.SUBJECTS
+        self._item_weight = 0.35 if on_subjects else 1.0
+        self._trust = freshness(views) ** (0.2 if on_subjects else 1.0)
+        self._discounts = self._trust**0.3
+
     def observe(self, evidence: Evidence) -> None:
         views, words, items = self.views, evidence.by_words, evidence.by_items
+        both = words + self._item_weight * items
         evidence.context["nearest by words"] = words.max(initial=0)
         evidence.context["nearest by items"] = items.max(initial=0)
+        evidence.add("neighbours.both", vote(views, both * self._discounts, 3), 100)
+        evidence.add("regression", self._regression(evidence, both), 100)
         if len(evidence.words[0]):
-            evidence.add("neighbours.words", vote(views, words, 3), 60)
+            evidence.add("neighbours.words", vote(views, words, 3), 50)
         if len(evidence.references):
-            evidence.add("neighbours.items", vote(views, items, 2), 60)
-        evidence.add("neighbours.both", vote(views, words + items, 4), 120)
+            evidence.add("neighbours.items", vote(views, items, 2), 50)
+        evidence.add_lookup(partial(self._among_holders, {"words": words, "items": items}))
 
-        def mean_over_holders(similarities: Array, candidates: Array) -> Array:
-            means: Array = (views.holders[candidates] @ similarities) / (self.dataset.counts[candidates] + 1)
-            return means
+    def _regression(self, evidence: Evidence, similarities: Array) -> Array:
+        nearest = best(similarities * self.views.has_set, _REGRESSED)
+        kernel = np.diag(1 / self._trust[nearest])
+        if len(evidence.words[0]):
+            kernel += self.views.words.among(nearest)
+        if len(evidence.references):
+            kernel += self._item_weight * self.views.items.among(nearest)
+        return sum_rows(self.dataset.sets, nearest, np.linalg.solve(kernel, similarities[nearest]))
 
-        evidence.columns["neighbours.mean words"] = lambda found: mean_over_holders(words, found)
-        evidence.columns["neighbours.mean items"] = lambda found: mean_over_holders(items, found)
-
-
-class Regression(Signal):
-    """A ridge regression of every item on the request's own words and items, fitted for this one request.
-
-    Unlike a vote, it does not count twice the evidence of words or items that always come together.
-    """
-
-    name = "regression"
-
-    def observe(self, evidence: Evidence) -> None:
-        views = self.views
-        nearest = best((evidence.by_words + evidence.by_items) * views.has_set, 400)
-        if not len(nearest):
-            return
-        places = np.full(len(views.has_set), -1, np.int32)
-        places[nearest] = np.arange(len(nearest))
-        blocks, query = [], []
-        for space, (columns, weights) in (
-            (views.words, evidence.words),
-            (views.items, views.items.vector(evidence.references)),
-        ):
-            strongest = best(weights, 60)
-            blocks.append(_submatrix(space.postings, columns[strongest], places, len(nearest)))
-            query.append(weights[strongest])
-        features = np.concatenate(blocks)
-        gram = features @ features.T + 0.5 * np.eye(len(features), dtype=np.float32)
-        weights = np.linalg.solve(gram, np.concatenate(query)) @ features
-        evidence.add("regression", sum_rows(self.dataset.sets, nearest, weights), 120)
-
-
-def _submatrix(matrix: csr_array, rows: Array, places: Array, width: int) -> Array:
-    """Some rows as a dense array, with column c at `places[c]`, or left out where that is -1."""
-    at, sizes = positions(matrix, rows)
-    block = np.zeros((len(rows), width + 1), np.float32)
-    block[np.repeat(np.arange(len(rows)), sizes), places[matrix.indices[at]]] = matrix.data[at]
-    return block[:, :-1]
+    def _among_holders(self, similarities: dict[str, Array], items: Array) -> dict[str, Array]:
+        """How like the request are the records that hold each item, on average and at best."""
+        at, sizes = positions(self.views.holders, items)
+        records, held = self.views.holders.indices[at], sizes > 0
+        starts = (sizes.cumsum() - sizes)[held]
+        columns = {}
+        for name, values in similarities.items():
+            theirs, (total, top) = values[records], np.zeros((2, len(items)), np.float32)
+            total[held], top[held] = np.add.reduceat(theirs, starts), np.maximum.reduceat(theirs, starts)
+            columns |= {f"neighbours.mean {name}": total / (sizes + 1), f"neighbours.best {name}": top}
+        return columns
 
 
 class Company(Signal):
-    """What has appeared beside the known items."""
+    """What has appeared beside the known items, and beside those that earlier signals found likely."""
 
     name = "company"
 
@@ -88,37 +83,34 @@ class Company(Signal):
     def observe(self, evidence: Evidence) -> None:
         counts = self.dataset.counts
         known = evidence.known[counts[evidence.known] > 0]
-        if not len(known):
-            return
-        holders = self.views.holders
-        # A walk from the known items that discounts popular items, long lists and old records.
-        reached = sum_rows(holders, known, counts[known] ** -0.7) * self._discounts
-        records = best(reached, 1500)
-        evidence.add("company.walk", sum_rows(self.dataset.sets, records, reached[records]), 80)
+        if len(known):
+            # A walk from the known items that discounts popular items, long lists and old records.
+            reached = sum_rows(self.views.holders, known, counts[known] ** -0.7) * self._discounts
+            records = reached.nonzero()[0]
+            evidence.add("company.walk", sum_rows(self.dataset.sets, records, reached[records]), 80)
+            evidence.context["known popularity"] = np.log1p(counts[known]).mean()
+        rarest = known[counts[known].argsort(kind="stable")[:_MOST_PARTNERS]]
+        evidence.add_lookup(partial(self._pairs, rarest, *evidence.likeliest))
 
-        known = known[np.argsort(counts[known], kind="stable")[:100]]
-        pairs: dict[int, Array] = {}
-
-        def together(items: Array) -> Array:
-            if not pairs:
-                pairs[0] = self.views.together(items, known)
-            return pairs[0]
-
-        def forward(items: Array) -> Array:
-            return together(items) / (counts[known] + 2)
-
-        def backward(items: Array) -> Array:
-            return together(items) / (counts[items, None] + 2)
-
-        evidence.columns |= {
-            "company.count": lambda items: together(items).sum(axis=1),
-            "company.partners": lambda items: np.count_nonzero(together(items), axis=1),
-            "company.likeliest": lambda items: forward(items).max(axis=1),
-            "company.likely": lambda items: (forward(items) ** 2).sum(axis=1),
-            "company.converse": lambda items: backward(items).max(axis=1),
-            "company.closest": lambda items: (forward(items) * backward(items)).max(axis=1),
-            "company.close": lambda items: (forward(items) * backward(items)).sum(axis=1),
+    def _pairs(self, known: Array, likely: Array, weights: Array, items: Array) -> dict[str, Array]:
+        counts, partners = self.dataset.counts, np.concatenate([known, likely])
+        together = self.views.together(items, partners) * (items[:, None] != partners)
+        forward, backward = together / (counts[partners] + 2), together / (counts[items, None] + 2)
+        columns = {
+            "company.of likely": forward[:, len(known) :] @ weights,
+            "company.of likely, converse": backward[:, len(known) :] @ weights,
         }
+        if len(known):
+            together, forward, backward = (table[:, : len(known)] for table in (together, forward, backward))
+            columns |= {
+                "company.partners": np.count_nonzero(together, axis=1),
+                "company.likeliest": forward.max(axis=1),
+                "company.likely": (forward**2).sum(axis=1),
+                "company.converse": backward.max(axis=1),
+                "company.closest": (forward * backward).max(axis=1),
+                "company.close": (forward * backward).sum(axis=1),
+            }
+        return columns
 
 
 class Associations(Signal):
@@ -137,13 +129,30 @@ class Associations(Signal):
         chances = scale_rows(titles @ views.dataset.sets, 1 / (titles.sum(axis=1) + 2))
         chances.data[chances.data < 0.01] = 0
         chances.eliminate_zeros()
-        return pack_matrix("chances", chances)
+        return pack_matrix("chances", chances) | {
+            "peaks": chances.max(axis=1).toarray() if chances.nnz else np.zeros(0)
+        }
 
     def observe(self, evidence: Evidence) -> None:
         terms = np.unique(evidence.title[evidence.title >= 0])
-        if len(terms):
-            evidence.add("associations.sum", sum_rows(self._chances, terms, np.ones(len(terms))), 40)
-            evidence.add("associations.strongest", max_rows(self._chances, terms))
+        at, sizes = positions(self._chances, terms)
+        if not len(at):
+            return
+        items, chances = self._chances.indices[at], self._chances.data[at]
+        evidence.add("associations.sum", sum_rows(self._chances, terms, np.ones(len(terms))), 40)
+        frequencies = self.dataset.texts.frequencies[terms].repeat(sizes)
+        for name, values in (
+            ("strongest", chances),
+            (
+                "leading",
+                chances**2 / self.arrays["peaks"][terms].repeat(sizes),
+            ),  # against the word's best item
+            (
+                "mutual",
+                chances**2 * frequencies / (self.dataset.counts[items] + 2),
+            ),  # it implies the word too
+        ):
+            evidence.add(f"associations.{name}", highest(items, values, self._chances.shape[1]))
 
 
 class Popularity(Signal):

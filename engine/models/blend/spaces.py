@@ -6,12 +6,13 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from sidecite.engine.arrays import Array, Arrays, pack_matrix, unpack_matrix
-from sidecite.engine.matrices import row_sizes, sum_rows, unit_rows, with_values
+from sidecite.engine.matrices import best, row_sizes, sum_rows, unit_rows, with_values
 from sidecite.engine.search.texts import Texts
 
 TITLE_WEIGHT = 2
 _FRAGMENT = 5  # characters
 _FRAGMENT_BITS = 18
+_CENTRE_COLUMNS = 120
 _TOPICS = 128
 _MOST_TOPIC_RECORDS = 30_000
 
@@ -21,24 +22,43 @@ class Space:
 
     def __init__(self, arrays: Arrays) -> None:
         self.idf = arrays["idf"]
+        self.vectors = unpack_matrix("vectors", arrays)
         self.postings = unpack_matrix("postings", arrays)
 
     @staticmethod
     def index(counts: csr_array) -> Arrays:
         frequencies = np.bincount(counts.indices, minlength=counts.shape[1])
         idf = 1 + np.log((1 + np.count_nonzero(row_sizes(counts))) / (1 + frequencies))
-        vectors = unit_rows(with_values(counts, (1 + np.log(counts.data)) * idf[counts.indices]))
-        return {"idf": idf.astype(np.float32), **pack_matrix("postings", vectors.T.tocsr())}
+        vectors = unit_rows(with_values(counts, _saturated(counts.data) * idf[counts.indices]))
+        matrices = pack_matrix("vectors", vectors) | pack_matrix("postings", vectors.T.tocsr())
+        return {"idf": idf.astype(np.float32), **matrices}
 
     def vector(self, tokens: Array) -> tuple[Array, Array]:
         """Columns and weights of a unit vector. Unknown (negative) tokens count as rare ones in its length."""
         columns, counts = np.unique(tokens[tokens >= 0], return_counts=True)
-        weights = (1 + np.log(counts)) * self.idf[columns]
+        weights = _saturated(counts) * self.idf[columns]
         unknown = (len(tokens) - counts.sum()) * (1 + np.log(1 + self.postings.shape[1])) ** 2
         return columns, weights / max(np.sqrt(weights @ weights + unknown), 1e-9)
 
     def similarities(self, tokens: Array) -> Array:
         return sum_rows(self.postings, *self.vector(tokens))
+
+    def like_rows(self, rows: Array, weights: Array) -> Array:
+        """Each row's similarity to a weighted sum of some rows, by its most telling columns."""
+        centre = sum_rows(self.vectors, rows, weights)
+        columns = best(centre, _CENTRE_COLUMNS)
+        return sum_rows(self.postings, columns, centre[columns])
+
+    def among(self, rows: Array) -> Array:
+        """The similarities of some rows to each other."""
+        vectors = self.vectors[rows]
+        similarities: Array = (vectors @ vectors.T).toarray()
+        return similarities
+
+
+def _saturated(counts: Array) -> Array:
+    saturated: Array = 2 * counts / (counts + 1)
+    return saturated
 
 
 def word_counts(texts: Texts) -> csr_array:
@@ -78,7 +98,7 @@ class Topics:
     @staticmethod
     def index(words: Space) -> Arrays:
         # A randomised SVD, written out because indexing may not import scikit-learn.
-        vectors = words.postings.T.tocsr()
+        vectors = words.vectors
         sample = vectors[:: 1 + vectors.shape[0] // _MOST_TOPIC_RECORDS]
         size = max(1, min(_TOPICS, min(sample.shape) // 4))
         basis = np.random.default_rng(0).standard_normal((sample.shape[0], size + 16), np.float32)

@@ -1,12 +1,16 @@
 """Signals for items that are works: their own text, their place in the citation graph, and their authors."""
 
+from functools import partial
+
 import numpy as np
 
-from sidecite.engine.arrays import Arrays, pack_matrix, unpack_matrix
+from sidecite.engine.arrays import Array, Arrays, pack_matrix, unpack_matrix
 from sidecite.engine.matrices import best, row, row_sizes, sum_rows
 from sidecite.engine.models.blend.evidence import Evidence, Signal, Views
 from sidecite.engine.models.blend.set_signals import freshness, newest_year, vote
 from sidecite.engine.models.blend.spaces import Topics, unit
+
+_TOPIC_WEIGHT = 0.4
 
 
 class Wording(Signal):
@@ -29,9 +33,23 @@ class Wording(Signal):
             evidence.add("wording.words", evidence.by_words, 60)
             evidence.add("wording.topics", by_topics, 40)
             evidence.add("wording.topic neighbours", vote(self.views, by_topics, 6), 40)
+            evidence.add("wording.like the nearest", self._like_nearest(evidence, by_topics), 30)
         known = evidence.known[evidence.known < len(records)]
         if len(known):
             evidence.add("wording.known", np.maximum(records @ unit(records[known].sum(axis=0)), 0), 20)
+
+    def _like_nearest(self, evidence: Evidence, by_topics: Array) -> Array:
+        """Similarity to the request's nearest records, which say the same thing in other words."""
+        similarities, records = evidence.by_words + _TOPIC_WEIGHT * by_topics, self._topics.records
+        if evidence.request.record is not None and evidence.request.record < len(records):
+            similarities[evidence.request.record] = 0
+        nearest = best(similarities, 8)
+        weights = similarities[nearest] / max(similarities[nearest].sum(), 1e-9)
+        alike = self.views.words.like_rows(nearest, weights) + _TOPIC_WEIGHT * (
+            records @ (weights @ records[nearest])
+        )
+        alike[nearest] -= weights * (1 + _TOPIC_WEIGHT)  # A record's likeness to itself is no evidence.
+        return np.maximum(alike, 0)
 
 
 class Links(Signal):
@@ -53,9 +71,8 @@ class Links(Signal):
     def observe(self, evidence: Evidence) -> None:
         sets, items = self.dataset.sets, self.views.items
         known = evidence.known[evidence.known < sets.shape[0]]
-        evidence.add("links.age", self.arrays["ages"])
         evidence.add("links.references", row_sizes(sets))
-        evidence.columns["links.has record"] = lambda works: works < sets.shape[0]
+        evidence.add_lookup(partial(self._dates, evidence))
         evidence.add("links.shared references", evidence.by_items, 40)
         evidence.add(
             "links.cites known", sum_rows(self.views.holders, evidence.known, items.idf[evidence.known])
@@ -69,6 +86,13 @@ class Links(Signal):
             evidence.add(
                 "links.coupled", sum_rows(items.postings, common, cited[common] * items.idf[common]), 20
             )
+
+    def _dates(self, evidence: Evidence, works: Array) -> dict[str, Array]:
+        ages = self.arrays["ages"]
+        columns = {"links.age": ages[works], "links.has record": works < self.dataset.sets.shape[0]}
+        if len(evidence.known):
+            columns["links.years apart"] = np.log1p(np.abs(ages[works] - np.median(ages[evidence.known])))
+        return columns
 
 
 class Authors(Signal):
