@@ -11,7 +11,7 @@ from PySide6.QtCore import QEventLoop, QTimer
 from PySide6.QtWidgets import QApplication
 
 from sidecite.desktop.sample import copy_sample
-from sidecite.desktop.shared import Context
+from sidecite.desktop.shared import Context, View
 from sidecite.desktop.shell.window import MainWindow
 
 OUTPUT = Path(__file__).parents[1] / "docs" / "images" / "window.png"
@@ -33,8 +33,10 @@ def main() -> None:
     settle(context)
     window.notice.hide()
     settle(context)
-    window.grab().save(str(OUTPUT))
     context.close()
+    if not window.pages.views[View.WRITING].panel.page.list.items:
+        raise SystemExit("The panel shows no suggestions.")
+    window.grab().save(str(OUTPUT))
     application.shutdown()
 
 

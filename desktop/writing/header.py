@@ -20,6 +20,7 @@ class Header(QWidget):
         self.paper = named(QPushButton(icon("document"), "No manuscript"), "My paper")
         self.paper.setMenu(paper_menu)
         self.title = TypedField("Type your paper's title")
+        self.title.setTextMargins(4, 0, 4, 0)
         self.title.setAccessibleName("Title of my paper")
         self.collection = named(QComboBox(minimumContentsLength=17), "Collection")
         self.collection.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)

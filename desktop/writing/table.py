@@ -181,7 +181,7 @@ class LibraryTable(QTableView):
         self.setSortingEnabled(True)  # The pane does the sorting, off the UI thread.
         header.setMinimumSectionSize(26)
         digit = self.fontMetrics().horizontalAdvance("0")
-        for column, digits in {Column.CITED: 0, Column.AUTHOR: 13, Column.YEAR: 7, Column.KEY: 15}.items():
+        for column, digits in {Column.CITED: 0, Column.AUTHOR: 13, Column.YEAR: 7, Column.KEY: 14}.items():
             header.resizeSection(column, max(26, digits * digit))
         header.setSectionResizeMode(Column.CITED, QHeaderView.ResizeMode.Fixed)
         header.setSectionResizeMode(Column.TITLE, QHeaderView.ResizeMode.Stretch)
