@@ -45,9 +45,10 @@ def test_a_save_refreshes_the_panel_and_keeps_its_place(author, paper):
     author.qtbot.keyClick(cards, Qt.Key.Key_Down)
     cards.verticalScrollBar().setValue(120)
     current = author.ids[1]
+    others = [key for key in author.keys if key != current]
     for count in (5, 6):  # The second shows that the watch survives the file's replacement.
         saved = manuscript.with_name("saved.tmp")
-        saved.write_text(latex(work.id for work in GLACIERS[:count]))
+        saved.write_text(latex(others[:count]))
         saved.replace(manuscript)
         author.wait(
             lambda count=count: (
