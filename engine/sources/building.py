@@ -19,7 +19,15 @@ from sidecite.engine.sources.openalex.client import BudgetError, Client
 from sidecite.engine.sources.openalex.fetching import fetch
 from sidecite.engine.sources.openalex.harvest import Harvest
 from sidecite.engine.sources.openalex.origin import Origin
-from sidecite.engine.sources.recipe import HARVEST, Recipe, claimed, folder_of, read_recipe, write_recipe
+from sidecite.engine.sources.recipe import (
+    HARVEST,
+    Recipe,
+    claimed,
+    folder_of,
+    read_recipe,
+    refuse_newer_recipe,
+    write_recipe,
+)
 from sidecite.engine.text import counted
 from sidecite.engine.vocabulary import read_vocabulary, with_keywords
 from sidecite.engine.vocabulary.names import name_of
@@ -40,6 +48,7 @@ def build_from_files(
         raise InputError(f"There is no file of word vectors at {word_vectors}.")
     recipe = Recipe(tuple(map(_absolute, files)), _absolute(vocabulary), _absolute(word_vectors))
     with claimed(name):
+        refuse_newer_recipe(name)
         return _build(name, recipe, sources, algorithms, progress)
 
 

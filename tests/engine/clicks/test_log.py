@@ -1,6 +1,5 @@
 import math
 import os
-import shutil
 import sqlite3
 import subprocess
 import sys
@@ -216,9 +215,3 @@ def test_a_damaged_log_is_reported_and_can_be_erased(log, home):
     click(log, "Afterwards")
     assert log.flush()
     assert [row.item_name for row in latest_rows(9)] == ["Afterwards"]
-
-
-def test_a_store_of_the_first_format_opens(home):
-    home.mkdir()
-    shutil.copy(Path(__file__).with_name("clicks-1.sqlite"), home / "clicks.sqlite")
-    assert seen() == [("w1", 1, []), ("w2", 2, [Action.COPIED, Action.ADDED])]

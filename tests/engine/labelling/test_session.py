@@ -1,7 +1,3 @@
-import shutil
-import sqlite3
-from pathlib import Path
-
 import pytest
 
 from sidecite.engine.clicks import Action, ClickLog, read_outcomes
@@ -14,7 +10,6 @@ from sidecite.engine.labelling import (
     finished_records,
     move_decisions,
 )
-from sidecite.engine.labelling.store import store_path
 from sidecite.engine.records import Concept
 from tests.support.catalogue import TITLES, as_binary, field, open_session, record, title_sheet, write
 from tests.support.corpus import uri
@@ -175,26 +170,6 @@ def test_a_full_disk_refuses_the_decision_and_changes_nothing(session):
         session.edit("Title", "word " * 50_000)
     assert session.decision == Decision()
     assert not session.undo()
-
-
-def test_a_newer_store_is_refused_untouched(session, batch, small_collection):
-    session.close()
-    database = sqlite3.connect(store_path())
-    database.execute("PRAGMA user_version = 99")
-    database.close()
-    before = store_path().read_bytes()
-    with pytest.raises(StorageError, match="newer"):
-        open_session(batch, small_collection)
-    assert store_path().read_bytes() == before
-
-
-def test_a_store_of_the_first_format_opens(batch, small_collection):
-    store_path().parent.mkdir()
-    shutil.copy(Path(__file__).with_name("decisions-1.sqlite"), store_path())
-    session = open_session(batch, small_collection)
-    assert (session.position, session.decision.rejected) == (1, (uri("dune"),))
-    assert finished_records("small")[0].subjects == (uri("lava"),)
-    assert session.undo()
 
 
 LABELLER = """

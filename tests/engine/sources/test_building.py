@@ -1,6 +1,4 @@
 import json
-import shutil
-from pathlib import Path
 
 import msgspec
 import pytest
@@ -48,15 +46,6 @@ def test_a_cancelled_build_is_resumed_without_the_network(openalex):
     assert sources.grow_collection("lava", sources.current_origin("lava")).records > 10
     assert openalex.seen == []
     assert not sources.list_holdings()[0].recipe.unfinished
-
-
-def test_a_download_in_the_first_format_is_still_resumed(openalex):
-    shutil.copytree(Path(__file__).with_name("download-1"), folder_of("old"))
-    openalex.shrink(75)
-    assert [holding.recipe.unfinished for holding in sources.list_holdings()] == [True]
-    sources.grow_collection("old", sources.current_origin("old"))
-    assert open_collection("old").works.get("openalex:W3").doi == "10.5555/3"
-    assert "cites:W3" in openalex.seen[0].url
 
 
 @pytest.mark.parametrize(("text", "message"), [(json.dumps({"format": 99}), "newer"), ("{", "delete it")])

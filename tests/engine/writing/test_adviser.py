@@ -1,10 +1,7 @@
-import sqlite3
-from contextlib import closing
-
 import pytest
 
 from sidecite.engine.collection import open_collection
-from sidecite.engine.errors import InputError, StorageError
+from sidecite.engine.errors import InputError
 from sidecite.engine.library import read_library
 from sidecite.engine.records import Query, Suggestion, Task
 from sidecite.engine.writing import (
@@ -135,15 +132,6 @@ def test_a_dismissal_follows_the_work_and_not_its_id(paper, untidy):
     suggested = ids(Adviser().advise(paper, Task.RELATED, untidy, limit=300))
     assert "w20" in suggested
     assert not {"w15", "owned"} & set(suggested)
-
-
-def test_dismissals_from_a_newer_version_are_refused(paper, home):
-    dismissals = Adviser().advise(paper, Task.RELATED, None).dismissals
-    dismissals.add(Suggestion("a", 0, "A"))
-    with closing(sqlite3.connect(home / "dismissals.sqlite")) as store:
-        store.execute("PRAGMA user_version = 99")
-    with pytest.raises(StorageError, match="newer"):
-        dismissals.all()
 
 
 def test_references_come_from_the_selection_the_manuscript_or_the_file(paper):

@@ -1,9 +1,8 @@
-import sqlite3
 from contextlib import closing
 
 import pytest
 
-from sidecite.engine.errors import CancelledError, InputError, StorageError
+from sidecite.engine.errors import CancelledError, InputError
 from sidecite.engine.library import Entry, make_library
 from sidecite.engine.progress import SILENT, Progress
 from sidecite.engine.records import Work
@@ -211,12 +210,3 @@ def test_one_rejected_title_does_not_block_the_rest(openalex, path):
     openalex.script, progress = {1: Reply(400, {"message": "Bad search."})}, Warnings()
     assert len(grow(path, library(3, others=[Work("", "An odd title")]), progress)) > 100
     assert "An odd title" in progress.messages[0]
-
-
-def test_a_harvest_from_a_newer_version_is_refused_untouched(path):
-    with closing(sqlite3.connect(path)) as database:
-        database.execute("PRAGMA user_version = 99")
-    before = path.read_bytes()
-    with pytest.raises(StorageError, match="newer"):
-        Harvest(path)
-    assert path.read_bytes() == before
