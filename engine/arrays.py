@@ -34,16 +34,16 @@ def save_arrays(path: Path, arrays: Arrays) -> None:
 
 def load_arrays(path: Path) -> Arrays:
     """Map a file's arrays read-only. A file that is not whole raises `ValueError`."""
-    with path.open("rb") as file:
-        content = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
-    end = 8 + int.from_bytes(content[:8], "little")
     try:
+        with path.open("rb") as file:
+            content = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+        end = 8 + int.from_bytes(content[:8], "little")
         header = msgspec.json.decode(content[8:end], type=dict[str, tuple[str, tuple[int, ...], int]])
         return {
             name: np.frombuffer(content, kind, math.prod(shape), _aligned(end) + start).reshape(shape)
             for name, (kind, shape, start) in header.items()
         }
-    except (msgspec.DecodeError, TypeError, OverflowError) as error:
+    except (msgspec.DecodeError, ValueError, TypeError, OverflowError) as error:
         raise ValueError(f"{path.name} is damaged") from error
 
 

@@ -64,7 +64,7 @@ class Recommender:
         if not self.algorithms(task):
             return self._nothing(task, algorithm, "has no subject labels")
         request = collection.request(task, query)
-        if gate and not collection.covers(task, request):
+        if gate and not collection.covers(task, query, request):
             return self._nothing(task, algorithm, "does not cover this field")
         features = describe(collection.dataset(task), request, time.localtime().tm_hour)
         choice = self._choose(task, request, features, gate) if algorithm == AUTO else Choice(algorithm)

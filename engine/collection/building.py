@@ -15,7 +15,7 @@ from sidecite.engine.collection.summary import WEIGHTS_FORMAT, Summary
 from sidecite.engine.errors import InputError
 from sidecite.engine.models.algorithm import Training
 from sidecite.engine.progress import SILENT, Progress
-from sidecite.engine.records import Concept, Query, Task, Work
+from sidecite.engine.records import Concept, Query, Work
 
 
 def build(name: str, records: Iterable[Work | Concept], extra: Sequence[str], training: Training) -> Summary:
@@ -34,7 +34,10 @@ def install(name: str, path: Path, progress: Progress) -> Summary:
         if contents.works != Contents.gather(contents.works, SILENT).works:
             raise InputError(f"The records in {path} are incomplete or out of order; export it again.")
         summary = _complete(folder, contents, summary, progress, retrain=False)
-        _try_out(Collection(folder, summary), path)
+        try:
+            _try_out(Collection(folder, summary))
+        except (KeyError, IndexError, ValueError, TypeError) as error:
+            raise InputError(f"A model in {path} does not fit its records; export it again.") from error
         return msgspec.structs.replace(summary, name=name)
 
 
@@ -56,17 +59,10 @@ def _complete(
     return assemble(folder, contents, Training(progress=progress), extra, None if retrain else summary)
 
 
-def _try_out(collection: Collection, source: Path) -> None:
-    """Weights from elsewhere must fit the records that came with them."""
+def _try_out(collection: Collection) -> None:
+    """Ask every model once, since weights from elsewhere may not fit the records that came with them."""
     work = collection.works[0]
+    query = Query(title=work.title, references=work.references, subjects=work.subjects)
     for task, names in collection.summary.algorithms.items():
-        request = collection.request(
-            task, Query(title=work.title, references=work.references, subjects=work.subjects)
-        )
-        for name in names if task != Task.RELATED else names[:1]:
-            try:
-                collection.algorithm(task, name).rank(request, 1)
-            except (KeyError, IndexError, ValueError, TypeError) as error:
-                raise InputError(
-                    f"The {name} model in {source} does not fit its records; export it again."
-                ) from error
+        for name in names:
+            collection.algorithm(task, name).rank(collection.request(task, query), 1)

@@ -97,8 +97,20 @@ class Collection:
             record=record,
         )
 
-    def covers(self, task: Task, request: Request) -> bool:
-        return covers(self.dataset(task), self._coverage, request)
+    def covers(self, task: Task, query: Query, request: Request) -> bool:
+        """Whether the query lies in this collection's field."""
+        if task == Task.SUBJECTS and not (self.summary.labelled and (query.title or query.abstract)):
+            # There is only the vocabulary to go by, or only labels; beside a text, "Germany" proves nothing.
+            return bool(request.known.size or request.written_title or request.written_abstract)
+        references = set(query.references)
+        recognised = len(self.works.numbers(references))
+        # A collection without reference lists knows few of any paper's references, in its field or not.
+        return covers(
+            self._coverage,
+            request,
+            recognised,
+            len(references) if self.summary.with_references else recognised,
+        )
 
     def search(self, text: str, limit: int = 50) -> list[Work]:
         """The works that best match a query in Whoosh's language, or the one that has a DOI."""

@@ -10,12 +10,13 @@ import numpy as np
 
 from sidecite.engine.arrays import Array, Arrays
 from sidecite.engine.matrices import row_sizes
-from sidecite.engine.models.dataset import Dataset, Request
-from sidecite.engine.records import Task
+from sidecite.engine.models.dataset import Request
 from sidecite.engine.search.texts import Texts
 
 _FIELDS = ("title", "abstract")
-_TURNED_AWAY = 0.04  # the share of the field's own titles that fall below the bar
+_LIKE_THE_FIELD = 0.15  # the usual bar, a little above everyday language
+# The shares of the field's own texts that the usual bar turns away, at least and at most, and the strict one.
+_TURNED_AWAY = (0.05, 0.12, 0.3)
 _SAMPLE = 1500
 _FEWEST_TO_SET_A_BAR = 50
 _OWN_SHARE = 0.8  # of a title's words, those taken to come from the field and not from the language at large
@@ -23,7 +24,7 @@ _RAREST = 1e-6
 _MOST_TELLING = 4.0  # No one word may carry a text.
 _UNKNOWN = np.log(1 - _OWN_SHARE)
 _ENOUGH_RECOGNISED = 0.2
-_TOO_FEW_RECOGNISED = 0.03
+_TELLING_BIBLIOGRAPHY = 5  # references
 
 
 def index_coverage(texts: Texts, years: Array) -> Arrays:
@@ -38,7 +39,8 @@ def index_coverage(texts: Texts, years: Array) -> Arrays:
             if len(terms := np.unique(texts.tokens(field, record)))
         ]
         if len(scores) >= _FEWEST_TO_SET_A_BAR:
-            arrays[field] = np.array(np.quantile(scores, _TURNED_AWAY))
+            low, most, strict = np.quantile(scores, _TURNED_AWAY)
+            arrays[field] = np.array([np.clip(_LIKE_THE_FIELD, low, most), strict])
     return arrays
 
 
@@ -66,32 +68,20 @@ def _background(texts: Texts) -> Array:
     return np.array([frequencies[term] for term in texts.terms]) / frequencies.total() + _RAREST
 
 
-def covers(dataset: Dataset, arrays: Arrays, request: Request) -> bool:
-    """Recognised references settle it if there are enough of them, or hardly any; otherwise the text does."""
+def covers(arrays: Arrays, request: Request, recognised: int, given: int) -> bool:
+    """`recognised` of the `given` references are in the collection. Many settle it; few raise the text's bar."""
+    fields = zip(_FIELDS, (request.title, request.abstract), strict=True)
+    texts = {field: terms for field, terms in fields if len(terms)}
     if request.record is not None:
         return True
-    texts = [
-        (field, terms)
-        for field, terms in zip(_FIELDS, (request.title, request.abstract), strict=True)
-        if len(terms)
-    ]
-    recognised, given = len(request.known), len(request.known) + request.unrecognised
-    if dataset.task == Task.SUBJECTS:
-        # A label such as "Germany" fits a record from any field, so labels count only where there is no text.
-        if not texts or not dataset.sets.nnz:
-            return bool(texts or recognised)
-    elif (
-        recognised
-        and recognised >= _ENOUGH_RECOGNISED * given
-        and (recognised > 1 or given == 1 or not texts)
-    ):
+    if recognised >= max(1, _ENOUGH_RECOGNISED * given) and (recognised > 1 or given == 1 or not texts):
         return True
-    elif dataset.sets.nnz and recognised + 1 < _TOO_FEW_RECOGNISED * given:
-        return False
-    return any(_is_typical(arrays, field, terms) for field, terms in texts)
+    strict = given >= _TELLING_BIBLIOGRAPHY and recognised < _ENOUGH_RECOGNISED * given
+    return any(_is_typical(arrays, field, terms, strict) for field, terms in texts.items())
 
 
-def _is_typical(arrays: Arrays, field: str, terms: Array) -> bool:
+def _is_typical(arrays: Arrays, field: str, terms: Array, strict: bool) -> bool:
     known, unknown = np.unique(terms[terms >= 0]), np.count_nonzero(terms < 0)
     typicality = (arrays["typicality"][known].sum() + unknown * _UNKNOWN) / (len(known) + unknown)
-    return len(known) > 0 and bool(typicality >= arrays.get(field, arrays.get("title", -np.inf)))
+    bars = arrays.get(field, arrays.get("title", (-np.inf, 0.0)))
+    return len(known) > 0 and bool(typicality >= bars[int(strict)])

@@ -121,11 +121,8 @@ def _ask_collection(
     if collection is None:
         return Answer(question.task, "", _FROM_LIBRARY, covered=False, note=NO_COLLECTION)
     exclude = all_ids(lookup.find(question.barred)) | _dismissed_ids(question, collection)
-    # For labels the recommender judges the field by the text alone, but known references prove it too.
-    known = len(collection.works.numbers(question.query.references))
-    in_field = question.task == Task.SUBJECTS and known > max(1, len(question.query.references) / 2)
     return Recommender(collection).suggest(
-        question.task, question.query, algorithm=algorithm, limit=depth, exclude=exclude, gate=not in_field
+        question.task, question.query, algorithm=algorithm, limit=depth, exclude=exclude
     )
 
 
