@@ -1,0 +1,1 @@
+"""Programs that time something from inside a process of their own, and print what they find as JSON."""

@@ -1,0 +1,131 @@
+"""What a user does in the window. A tour acts, then yields the step's name and a test of its end."""
+
+import json
+import os
+import sys
+import time
+import traceback
+
+from PySide6.QtCore import QObject, Qt, QTimer
+
+from sidecite.desktop.shared import View
+
+BEAT_MS = 5
+PATIENCE = 300  # seconds for one step
+RECORDS = 10
+
+
+def start(window):
+    def has_cards():
+        view = window.pages.views.get(View.WRITING)
+        return view and view.panel.page.list.items
+
+    yield "first suggestions", has_cards
+
+
+def writing(window):
+    yield from start(window)
+    from sidecite.desktop.writing.card import Verb
+
+    view, runner = window.pages.front, window.context.runner
+    panel, library = view.panel, view.library
+
+    def new_reply():
+        page, old = panel.page, panel.page.reply
+        return lambda: page.reply is not old
+
+    for name, task in (("related works", "related"), ("subjects", "subjects"), ("the search tab", None)):
+        panel.show_task(task)
+        yield name, new_reply()
+    panel.search.reset(max(library.table.entries.rows[0].work.title.split(), key=len))
+    panel.search.typed.emit()
+    yield "search the collection", new_reply()
+    panel.show_task("citations")
+    yield "missing citations", new_reply()
+    entries = len(library.table.entries.rows)
+    row = next(row for row, item in enumerate(panel.page.list.items) if item.state == "new")
+    panel.page.list.cards[row].invoked.emit(Verb.ADD)
+    yield "add a suggestion", lambda: len(library.table.entries.rows) > entries
+    library.search.reset(library.table.entries.rows[0].key)
+    library.search.typed.emit()
+    yield "search the library", lambda: len(library.table.entries.rows) < entries
+    for other in (View.COLLECTIONS, View.INSIGHTS):
+        window.show_view(other)
+        yield f"open {other.title()}", lambda other=other: other in window.pages.views and runner.idle
+
+
+def labelling(window):
+    def has_offers():
+        view = window.pages.views.get(View.LABELLING)
+        return view and view.bench and view.bench.candidates.offered
+
+    yield "first suggestions", has_offers
+    from sidecite.engine.labelling import State
+
+    bench, advice = window.pages.front.bench, []
+    bench.candidates.advised.connect(advice.append)
+    word = next(iter(bench.candidates.offered.values())).name
+    for length in range(1, len(word) + 1):
+        bench.candidates.search.setText(word[:length])
+        yield "a key in the vocabulary search", lambda: True
+    bench.back()
+    for _ in range(RECORDS):
+        if bench.candidates.offered:
+            advice.clear()
+            bench.accept(next(iter(bench.candidates.offered)))
+            yield "accept a label", lambda: advice
+        advice.clear()
+        bench.mark(State.FINISHED)
+        yield "next record", lambda: advice
+
+
+TOURS = {tour.__name__: tour for tour in (start, writing, labelling)}
+
+
+class Guide(QObject):
+    """Takes a step whenever the window is at rest. A timer that should beat steadily shows its stalls."""
+
+    def __init__(self, window, tour, painted):
+        super().__init__(window)
+        self._window = window
+        self._found = {"painted": painted, "steps": [], "stalls": {}}
+        self._name = ""
+        self._began = self._beaten = painted
+        self._script = self._follow(TOURS[tour](window))
+        window.context.error.connect(lambda text: text and _give_up(text))
+        timer = QTimer(self, interval=BEAT_MS, timerType=Qt.TimerType.PreciseTimer)
+        timer.timeout.connect(self._beat)
+        timer.start()
+
+    def _beat(self):
+        now, stalls = time.monotonic(), self._found["stalls"]
+        stalls[self._name] = max(stalls.get(self._name, 0), now - self._beaten)
+        self._beaten = now
+        if now - self._began > PATIENCE:
+            _give_up(f"The step {self._name!r} never ended.")
+        try:
+            next(self._script, None)
+        except Exception:
+            _give_up(traceback.format_exc())
+
+    def _follow(self, tour):
+        cpu = time.process_time()
+        for self._name, is_done in tour:
+            yield  # Let Qt paint what the action changed.
+            while not is_done():
+                yield
+            self._found["steps"].append(
+                (self._name, time.monotonic() - self._began, time.process_time() - cpu)
+            )
+            yield
+            while not self._window.context.runner.idle:
+                yield
+            self._began, cpu = time.monotonic(), time.process_time()
+        print(json.dumps(self._found))
+        self._window.close()
+
+
+def _give_up(reason):
+    """Qt would swallow an exception, and the window would stay open for ever."""
+    print(reason, file=sys.stderr, flush=True)
+    os._exit(1)
