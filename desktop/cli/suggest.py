@@ -29,7 +29,8 @@ MOST_LISTED = 10  # references and problems named on standard error
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("task", choices=list(map(str, Task)), help="what to suggest")
-    parser.add_argument("file", nargs="?", type=Path, metavar="FILE", help="a manuscript or a bibliography")
+    file = parser.add_argument("file", type=Path, metavar="[FILE]", help="a manuscript or a bibliography")
+    file.required = False  # With nargs="?", argparse would refuse a FILE that follows an option.
     parser.add_argument("--title", metavar="TEXT", help="the paper's title, in place of any in FILE")
     parser.add_argument(
         "--batch", type=Path, metavar="QUERIES", help="answer each query in a JSON Lines file"

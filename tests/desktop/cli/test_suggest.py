@@ -25,6 +25,11 @@ def test_a_manuscript_gets_a_table_and_an_account_of_its_references(sidecite, pa
     assert "warning: refs.bib, line" in err
 
 
+def test_the_file_may_follow_the_options(sidecite, paper):
+    after = sidecite("suggest", "citations", "--limit", 3, paper)
+    assert (after.status, after.out) == (0, sidecite("suggest", "citations", paper, "--limit", 3).out)
+
+
 def test_a_single_request_is_logged_and_says_so_once(sidecite, paper):
     first, second = (sidecite("suggest", "citations", paper, "--limit", 3) for _ in range(2))
     assert (NOTICE in first.err, NOTICE in second.err) == (True, False)
