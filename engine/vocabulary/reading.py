@@ -9,9 +9,10 @@ from sidecite.engine.files import decode
 from sidecite.engine.progress import SILENT, Progress
 from sidecite.engine.records import Concept
 
-# Turtle's directives, the root of RDF/XML, or a line of N-Triples.
+# Turtle's directives, the root of RDF/XML, or a statement that needs no prefix, as in N-Triples.
 _RDF = re.compile(
-    rb"^\s*@?(?:prefix\s+[\w.-]*:|base)\s*<|<(?:\w+:)?RDF\b|^\s*(?:<\S+>|_:\S+)\s+<\S+>\s+[<\"_]", re.M | re.I
+    rb"^\s*@?(?:prefix\s+[\w.-]*:|base)\s*<|<(?:\w+:)?RDF\b|^\s*(?:<\S+>|_:\S+)\s+(?:<\S+>|a)\s+[<\"_]",
+    re.M | re.I,
 )
 
 

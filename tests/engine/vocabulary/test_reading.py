@@ -96,3 +96,9 @@ def test_stw_gives_its_descriptors_and_not_its_classification(shared):
     concepts = list(read_vocabulary(shared / "data/econbiz/vocabulary.ttl"))
     assert sum(not concept.deprecated for concept in concepts) == 5746
     assert all("/descriptor/" in uri for concept in concepts for uri in (concept.id, *concept.broader))
+
+
+def test_turtle_needs_no_prefixes(tmp_path):
+    skos = "http://www.w3.org/2004/02/skos/core#"
+    concepts = read(tmp_path, f'<http://example.org/ice> a <{skos}Concept>; <{skos}prefLabel> "Ice"@en .')
+    assert concepts["http://example.org/ice"].labels == {"en": "Ice"}
