@@ -13,6 +13,7 @@ from sidecite.engine.models.blend.spaces import Space, fragment_counts, fragment
 from sidecite.engine.search.texts import Texts
 
 _WHOLE = 0.999
+_REGRESSED = 160
 
 
 class Fragments(Signal):
@@ -27,21 +28,22 @@ class Fragments(Signal):
 
     @classmethod
     def index(cls, views: Views) -> Arrays:
-        titles = Space.index(fragment_counts(views.dataset.texts))
-        names = fragment_counts(Texts(section("names", views.dataset.facts)))
+        titles = Space.index(fragment_counts(views.dataset.texts, pairs=True))
+        names = fragment_counts(Texts(section("names", views.dataset.facts)), pairs=False)
         return prefixed("titles", titles) | pack_matrix("names", _shares(names, titles["idf"]))
 
     def observe(self, evidence: Evidence) -> None:
         terms = self.dataset.texts.analyzer.terms(evidence.request.written_title)
         if not terms:
             return
-        columns, weights = self._titles.vector(fragments(terms)[0])
+        columns, weights = self._titles.vector(fragments(terms))
         similarities = sum_rows(self._titles.postings, columns, weights)
         evidence.context["nearest by fragments"] = similarities.max(initial=0)
-        evidence.add("fragments.neighbours", vote(self.views, similarities, 3), 60)
-        evidence.add(
-            "fragments.all neighbours", vote(self.views, similarities + 0.35 * evidence.by_items, 4), 30
-        )
+        nearest = best(similarities * self.views.has_set, _REGRESSED)
+        kernel = self._titles.among(nearest) + np.eye(len(nearest), dtype=np.float32)
+        fitted = sum_rows(self.dataset.sets, nearest, np.linalg.solve(kernel, similarities[nearest]))
+        evidence.add("fragments.regression", fitted, 80)
+        evidence.add("fragments.neighbours", vote(self.views, similarities + 0.35 * evidence.by_items, 4), 30)
         shares = sum_rows(self._names, columns, np.ones(len(columns)))
         names = best(shares, 200)
         facts = self.dataset.facts
@@ -145,7 +147,9 @@ class Relations(Signal):
             **pack_matrix("broader", broader),
             **pack_matrix("narrower", broader.T.tocsr()),
             **pack_matrix("related", (related + related.T).tocsr()),
-            **prefixed("names", Space.index(owned @ fragment_counts(Texts(section("names", facts))))),
+            **prefixed(
+                "names", Space.index(owned @ fragment_counts(Texts(section("names", facts)), pairs=False))
+            ),
         }
 
     def observe(self, evidence: Evidence) -> None:

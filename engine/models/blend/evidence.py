@@ -12,7 +12,7 @@ from sidecite.engine.models.blend.spaces import Space, word_counts, word_tokens
 from sidecite.engine.models.dataset import Dataset, Request
 from sidecite.engine.records import Task
 
-_LEADING = ("regression", "neighbours.both", "aae", "names.precision", "fragments.neighbours")
+_LEADING = ("regression", "neighbours.both", "aae", "names.precision", "fragments.regression")
 Lookup = Callable[[Array], dict[str, Array]]
 
 

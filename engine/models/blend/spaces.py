@@ -1,17 +1,18 @@
 """Ways to measure how alike two texts are: by words, by fragments of words, and by latent topics."""
 
 from collections.abc import Sequence
+from zlib import crc32
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from sidecite.engine.arrays import Array, Arrays, pack_matrix, unpack_matrix
-from sidecite.engine.matrices import best, row_sizes, sum_rows, unit_rows, with_values
+from sidecite.engine.matrices import best, positions, row_sizes, sum_rows, unit_rows, with_values
 from sidecite.engine.search.texts import Texts
 
 TITLE_WEIGHT = 2
-_FRAGMENT = 5  # characters
-_FRAGMENT_BITS = 18
+_FRAGMENT = 4  # characters
+_FRAGMENT_BITS = 19
 _CENTRE_COLUMNS = 120
 _TOPICS = 128
 _MOST_TOPIC_RECORDS = 30_000
@@ -51,8 +52,11 @@ class Space:
 
     def among(self, rows: Array) -> Array:
         """The similarities of some rows to each other."""
-        vectors = self.vectors[rows]
-        similarities: Array = (vectors @ vectors.T).toarray()
+        at, sizes = positions(self.vectors, rows)
+        used, columns = np.unique(self.vectors.indices[at], return_inverse=True)
+        ends = np.append(0, sizes.cumsum())
+        vectors = csr_array((self.vectors.data[at], columns, ends), shape=(len(rows), len(used)))
+        similarities: Array = vectors @ np.ascontiguousarray(vectors.toarray().T)
         return similarities
 
 
@@ -69,23 +73,45 @@ def word_tokens(title: Array, abstract: Array) -> Array:
     return np.concatenate([title] * TITLE_WEIGHT + [abstract])
 
 
-def fragments(terms: Sequence[str]) -> tuple[Array, Array]:
-    """Hashed runs of characters, which find a word inside a compound, and the term that each comes from."""
+def _pieces(terms: Sequence[str]) -> tuple[Array, Array, Array]:
+    """Hashes of the terms' runs of characters, the term that each comes from, and a hash of each term."""
     padded = [f" {term} ".ljust(_FRAGMENT) for term in terms]
     characters = np.frombuffer("".join(padded).encode("utf-32-le"), np.uint32)
     owners = np.repeat(np.arange(len(terms)), [len(term) for term in padded])
     starts = np.flatnonzero(owners[: 1 - _FRAGMENT] == owners[_FRAGMENT - 1 :])
-    hashes = np.zeros(len(starts), np.uint32)
-    for offset in range(_FRAGMENT):
-        hashes = (hashes + characters[starts + offset]) * np.uint32(2654435761)
-    return (hashes >> (32 - _FRAGMENT_BITS)).astype(np.int32), owners[starts]
+    hashes = _hash([characters[starts + offset] for offset in range(_FRAGMENT)])
+    return hashes, owners[starts], np.array([crc32(term.encode()) for term in terms], np.uint32)
 
 
-def fragment_counts(texts: Texts) -> csr_array:
-    """Titles by fragments."""
-    columns, terms = fragments(texts.terms)
-    shape = (len(texts.terms), 2**_FRAGMENT_BITS)
-    return texts.counts("title") @ csr_array((np.ones(len(terms), np.float32), (terms, columns)), shape=shape)
+def _hash(parts: Sequence[Array]) -> Array:
+    hashes = np.zeros(len(parts[0]), np.uint32)
+    for part in parts:
+        hashes = (hashes + part) * np.uint32(2654435761)
+    return (hashes >> (32 - _FRAGMENT_BITS)).astype(np.int32)
+
+
+def fragments(terms: Sequence[str]) -> Array:
+    """Parts of words, which find a word inside a compound, and pairs of words, which count double."""
+    parts, _, wholes = _pieces(terms)
+    pairs = _hash([wholes[:-1], wholes[1:]])
+    return np.concatenate([parts, pairs, pairs])
+
+
+def fragment_counts(texts: Texts, pairs: bool) -> csr_array:
+    """Titles by `fragments`, with or without the pairs."""
+    parts, terms, wholes = _pieces(texts.terms)
+    counts = texts.counts("title") @ _tally(terms, parts, len(texts.terms))
+    if not pairs:
+        return counts
+    hashes = wholes[texts.arrays["title.tokens"]]
+    titles = np.repeat(np.arange(len(texts), dtype=np.int32), np.diff(texts.arrays["title.ends"]))
+    within = titles[:-1] == titles[1:]
+    return counts + 2 * _tally(titles[1:][within], _hash([hashes[:-1], hashes[1:]])[within], len(texts))
+
+
+def _tally(rows: Array, columns: Array, height: int) -> csr_array:
+    ones = np.ones(len(rows), np.float32)
+    return csr_array((ones, (rows.astype(np.int32), columns)), shape=(height, 2**_FRAGMENT_BITS))
 
 
 class Topics:
