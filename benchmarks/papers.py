@@ -33,9 +33,8 @@ def write_paper(folder: Path, works: Sequence[Work], entries: int) -> tuple[Path
     return bibliography, manuscript
 
 
-def write_queries(folder: Path, queries: Sequence[Query]) -> Path:
-    path = folder / "queries.jsonl"
-    path.write_bytes(msgspec.json.Encoder().encode_lines(queries))
+def write_lines(path: Path, records: Sequence[Query | Work]) -> Path:
+    path.write_bytes(msgspec.json.Encoder().encode_lines(records))
     return path
 
 

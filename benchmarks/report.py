@@ -75,7 +75,7 @@ def _time(seconds: float | None) -> str:
     if seconds is None:
         return ""
     amount, unit = (seconds, "s") if seconds >= 1 else (1000 * seconds, "ms")
-    return f"{amount:,.{0 if amount >= 100 else 1 if amount >= 10 else 2}f} {unit}"
+    return f"{amount:,.0f} {unit}" if amount >= 100 else f"{amount:.3g} {unit}"
 
 
 def _memory(megabytes: float | None) -> str:

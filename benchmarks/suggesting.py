@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from benchmarks.papers import write_queries
+from benchmarks.papers import write_lines
 from benchmarks.processes import SIDECITE, run, sidecite
 from benchmarks.timing import Cost, per_call
 from benchmarks.workspace import COLLECTION
@@ -31,7 +31,9 @@ class Asker:
         )
 
     def batch(self, folder: Path, queries: Sequence[Query]) -> Cost:
-        return sidecite(*self.command, "--batch", write_queries(folder, queries), "--format", "jsonl")
+        return sidecite(
+            *self.command, "--batch", write_lines(folder / "queries.jsonl", queries), "--format", "jsonl"
+        )
 
     def imports(self, *words: object) -> set[str]:
         report = run(SIDECITE, *self.command, *words, PYTHONPROFILEIMPORTTIME=1).errors

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from benchmarks.papers import write_paper, write_queries
+from benchmarks.papers import write_lines, write_paper
 from benchmarks.processes import cold, probe, sidecite
 from benchmarks.report import API, COMMAND, Peer, Row, Target
 from benchmarks.suggesting import Asker
@@ -35,6 +35,6 @@ def measure(workspace: Workspace) -> Iterator[Row]:
 
 def _cooccurrence(workspace: Workspace, name: str, folder: Path, queries: Sequence[Query]) -> Peer:
     (folder / "train.jsonl").symlink_to(workspace.records(name))
-    write_queries(folder, queries)
+    write_lines(folder / "queries.jsonl", queries)
     run = probe("cooccurrence", workspace.bench / "cooccurrence.py", folder)
     return Peer("cooccurrence.py", Cost(*run.found))

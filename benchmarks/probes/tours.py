@@ -1,5 +1,6 @@
 """What a user does in the window. A tour acts, then yields the step's name and a test of its end."""
 
+import faulthandler
 import json
 import os
 import sys
@@ -11,13 +12,15 @@ from PySide6.QtCore import QObject, Qt, QTimer
 from sidecite.desktop.shared import View
 
 BEAT_MS = 5
-PATIENCE = 300  # seconds for one step
+PATIENCE = 90  # seconds for a whole tour
 RECORDS = 10
 
 
 def start(window):
     def has_cards():
         view = window.pages.views.get(View.WRITING)
+        if view and window.context.runner.idle and not view.panel.page.list.items:
+            raise RuntimeError(f"There are no suggestions: {view.panel.page.empty.text.text()}")
         return view and view.panel.page.list.items
 
     yield "first suggestions", has_cards
@@ -27,12 +30,12 @@ def writing(window):
     yield from start(window)
     from sidecite.desktop.writing.card import Verb
 
-    view, runner = window.pages.front, window.context.runner
+    view = window.pages.front
     panel, library = view.panel, view.library
 
     def new_reply():
-        page, old = panel.page, panel.page.reply
-        return lambda: page.reply is not old
+        old = panel.page.reply
+        return lambda: panel.page.reply is not old
 
     for name, task in (("related works", "related"), ("subjects", "subjects"), ("the search tab", None)):
         panel.show_task(task)
@@ -43,15 +46,20 @@ def writing(window):
     panel.show_task("citations")
     yield "missing citations", new_reply()
     entries = len(library.table.entries.rows)
-    row = next(row for row, item in enumerate(panel.page.list.items) if item.state == "new")
-    panel.page.list.cards[row].invoked.emit(Verb.ADD)
+    page = panel.page
+    row = next(row for row, item in enumerate(page.list.items) if Verb.ADD in page.verbs(item))
+    page.list.cards[row].invoked.emit(Verb.ADD)
     yield "add a suggestion", lambda: len(library.table.entries.rows) > entries
     library.search.reset(library.table.entries.rows[0].key)
     library.search.typed.emit()
     yield "search the library", lambda: len(library.table.entries.rows) < entries
-    for other in (View.COLLECTIONS, View.INSIGHTS):
-        window.show_view(other)
-        yield f"open {other.title()}", lambda other=other: other in window.pages.views and runner.idle
+
+
+def browsing(window):
+    yield from start(window)
+    for view in (View.COLLECTIONS, View.INSIGHTS):
+        window.show_view(view)
+        yield f"open {view.title()}", lambda: window.context.runner.idle
 
 
 def labelling(window):
@@ -79,7 +87,7 @@ def labelling(window):
         yield "next record", lambda: advice
 
 
-TOURS = {tour.__name__: tour for tour in (start, writing, labelling)}
+TOURS = {tour.__name__: tour for tour in (start, writing, browsing, labelling)}
 
 
 class Guide(QObject):
@@ -93,6 +101,7 @@ class Guide(QObject):
         self._began = self._beaten = painted
         self._script = self._follow(TOURS[tour](window))
         window.context.error.connect(lambda text: text and _give_up(text))
+        faulthandler.dump_traceback_later(PATIENCE, exit=True)  # A dialog would wait for ever.
         timer = QTimer(self, interval=BEAT_MS, timerType=Qt.TimerType.PreciseTimer)
         timer.timeout.connect(self._beat)
         timer.start()
@@ -101,8 +110,6 @@ class Guide(QObject):
         now, stalls = time.monotonic(), self._found["stalls"]
         stalls[self._name] = max(stalls.get(self._name, 0), now - self._beaten)
         self._beaten = now
-        if now - self._began > PATIENCE:
-            _give_up(f"The step {self._name!r} never ended.")
         try:
             next(self._script, None)
         except Exception:
