@@ -27,7 +27,13 @@ from sidecite.engine.records import Query, Work
 T = TypeVar("T")
 
 COLLECTION = "yardstick"
-TASKS = {"econbiz": "subjects", "tibkat-de": "subjects", "ieee-vis": "citations", "archaeology": "citations"}
+TASKS = {
+    "econbiz": "subjects",
+    "tibkat-de": "subjects",
+    "ieee-vis": "citations",
+    "archaeology": "citations",
+    "researchers": "related",
+}
 QUERIES = 500
 FEWEST = 200  # A trial run shrinks no input below this.
 
@@ -48,21 +54,16 @@ class Workspace:
         folder.mkdir(parents=True, exist_ok=True)
         return folder
 
-    def cases(self, name: str, task: str = "", part: str = "test") -> Path:
+    def cases(self, name: str, task: str = "", part: str = "test", known: int | None = None) -> Path:
+        """With `known`, each query is an early draft: a title and that many references."""
         task = task or TASKS[name]
-        folder = self.folder(name) / (task if part == "test" else f"{task}-{part}")
+        stem, options = task if part == "test" else f"{task}-{part}", ["--part", part]
+        if known is not None:
+            stem, options = f"{stem}-known-{known}", [*options, "--known", known]
+        folder = self.folder(name) / stem
         if not folder.exists():
             draft = folder.with_suffix(".draft")
-            run(
-                sys.executable,
-                self.bench / "yardstick.py",
-                "cases",
-                self.data / name,
-                task,
-                draft,
-                "--part",
-                part,
-            )
+            run(sys.executable, self.bench / "yardstick.py", "cases", self.data / name, task, draft, *options)
             draft.rename(folder)
         return folder
 
