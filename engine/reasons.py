@@ -1,7 +1,8 @@
 """Why an item is suggested. Every sentence states a count or a match that the records bear out."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from functools import cache
+from typing import NamedTuple, cast
 
 import numpy as np
 
@@ -9,9 +10,11 @@ from sidecite.engine.arrays import Array
 from sidecite.engine.collection import Collection
 from sidecite.engine.formats.citations import completed
 from sidecite.engine.matrices import best, row
-from sidecite.engine.models.blend.evidence import Evidence, Views
+from sidecite.engine.models.blend import Blend
+from sidecite.engine.models.blend.evidence import Evidence
 from sidecite.engine.models.dataset import Request
 from sidecite.engine.models.facts import concept_names, year_of
+from sidecite.engine.models.registry import BLEND
 from sidecite.engine.records import Concept, Task, Work
 from sidecite.engine.search.analysis import words
 from sidecite.engine.text import counted, family_name
@@ -30,13 +33,15 @@ class Explainer:
     """Explains the items suggested for one request."""
 
     def __init__(
-        self, collection: Collection, views: Views, request: Request, items: Array, language: str
+        self, collection: Collection, task: Task, request: Request, items: Array, language: str
     ) -> None:
+        views = cast(Blend, collection.algorithm(task, BLEND)).views
         self._collection, self._views, self._request, self._language = collection, views, request, language
         self._dataset = views.dataset
         evidence = Evidence(views, request)
         self._known, self._references = evidence.known, evidence.references
         self._similar = best((evidence.by_words + evidence.by_items) * views.has_set, _SIMILAR)
+        self._short_name = cache(lambda number: _short_name(collection.works[number]))
         self._places = {int(item): place for place, item in enumerate(items)}
         self._together = views.together(items, self._known)
         self._held = [set(row(self._dataset.sets, record).tolist()) for record in self._similar]
@@ -44,7 +49,7 @@ class Explainer:
         self._in_title = {term_of[word]: word for word in reversed(words(request.written_title))}
         self._written = {term_of[word]: word for word in words(request.written_abstract)} | self._in_title
 
-    def of_work(self, item: int, work: Work) -> Reasons:
+    def of_work(self, item: int) -> Reasons:
         partners = self._partners(item)
         related = self._dataset.task == Task.RELATED and self._request.record is not None
         sentences = [
@@ -60,9 +65,7 @@ class Explainer:
         if not sentences and (citing := self._dataset.counts[item]):
             sentences.append(f"Cited by {counted(citing, 'paper')} in the collection")
         evidence = () if related else self._ids(self._known[partners])
-        return Reasons(
-            tuple(sentences[:_MOST_REASONS]) or ("Close to it in the collection's topics",), evidence
-        )
+        return Reasons(tuple(sentences[:_MOST_REASONS]) or ("Not yet cited in the collection",), evidence)
 
     def of_concept(self, item: int, concept: Concept) -> Reasons:
         sentences = list(self._named(concept))
@@ -90,9 +93,7 @@ class Explainer:
 
     def _beside_references(self, item: int, partners: Array) -> Iterator[str]:
         if len(partners):
-            names = " and ".join(
-                _short_name(self._collection.works[number]) for number in self._known[partners[:2]]
-            )
+            names = " and ".join(map(self._short_name, self._known[partners[:2]]))
             lead = "most often " if len(partners) > 2 else ""
             yield f"Cited together with {len(partners)} of your references: {lead}{names}"
         if citing := len(np.intersect1d(row(self._views.holders, item), self._known, assume_unique=True)):

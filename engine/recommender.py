@@ -2,13 +2,12 @@
 
 import time
 from collections.abc import Iterable
-from typing import cast
 
-from sidecite.engine.arrays import Array
+import numpy as np
+
 from sidecite.engine.collection import Collection
 from sidecite.engine.errors import InputError
-from sidecite.engine.models.blend import Blend
-from sidecite.engine.models.blend.evidence import Views
+from sidecite.engine.models.algorithm import Ranking
 from sidecite.engine.models.calibration import probabilities
 from sidecite.engine.models.dataset import Request
 from sidecite.engine.models.registry import AUTO, BLEND, check_algorithm
@@ -20,6 +19,7 @@ from sidecite.engine.training.plan import rivals
 # The probabilities from which a suggestion is strong, and fair. A paper chooses among far more works than
 # an indexer does among labels, so a work with one chance in seven is well worth a look.
 _STRENGTHS = {Task.CITATIONS: (0.15, 0.04), Task.RELATED: (0.3, 0.1), Task.SUBJECTS: (0.5, 0.2)}
+_EMPTY = "The query is empty; give a title, an abstract, or something that is already known."
 
 
 class Recommender:
@@ -55,51 +55,31 @@ class Recommender:
         """
         started, collection, task = time.perf_counter(), self.collection, Task(task)
         check_algorithm(algorithm)
-        if gate and not (
-            query.title.strip() or query.abstract.strip() or query.references or query.subjects or query.work
-        ):
-            raise InputError(
-                "The query is empty; give a title, an abstract, or something that is already known."
-            )
+        if gate and _is_empty(query):
+            raise InputError(_EMPTY)
         if not self.algorithms(task):
-            return self._nothing(task, algorithm, "has no subject labels")
+            return self._not_covered(task, algorithm, "has no subject labels")
         request = collection.request(task, query)
         if gate and not collection.covers(task, query, request):
-            return self._nothing(task, algorithm, "does not cover this field")
+            return self._not_covered(task, algorithm, "does not cover this field")
         features = describe(collection.dataset(task), request, time.localtime().tm_hour)
         choice = self._choose(task, request, features, gate) if algorithm == AUTO else Choice(algorithm)
+        items, chances = self._rank(task, request, choice.algorithm, limit, exclude)
 
-        unwanted = set(collection.numbers(task, tuple(exclude)))
-        if task == Task.SUBJECTS:
-            unwanted.update(collection.vocabulary.deprecated)
-        items, scores = collection.algorithm(task, choice.algorithm).rank(request, limit + len(unwanted))
-        calibration = self._calibrations[task].get(choice.algorithm)
-        chances = probabilities(scores, len(request.known), calibration)
-        kept = [place for place, item in enumerate(items.tolist()) if item not in unwanted][:limit]
         language = language or collection.summary.language
-        suggestions = self._suggestions(
-            task, request, items[kept], chances[kept], calibration is not None, explain, language
+        explainer = Explainer(collection, task, request, items, language) if explain and len(items) else None
+        calibrated = choice.algorithm in self._calibrations[task]
+        suggestions = tuple(
+            self._suggestion(task, item, chance, calibrated, explainer, language)
+            for item, chance in zip(items.tolist(), chances.tolist(), strict=True)
         )
-        note = (
-            ""
-            if suggestions
-            else f"The {choice.algorithm} algorithm finds nothing to suggest from what is known."
-        )
+        note = "" if suggestions else f"The {choice.algorithm} algorithm finds nothing from what is known."
         elapsed = 1000 * (time.perf_counter() - started)
         return Answer(task, collection.name, choice, suggestions, True, note, features, elapsed)
 
-    def _nothing(self, task: Task, algorithm: str, because: str) -> Answer:
-        name = self.collection.name
-        return Answer(
-            task,
-            name,
-            Choice(algorithm),
-            covered=False,
-            note=f"Not covered: the collection {name!r} {because}.",
-        )
-
-    def _views(self, task: Task) -> Views:
-        return cast(Blend, self.collection.algorithm(task, BLEND)).views
+    def _not_covered(self, task: Task, algorithm: str, because: str) -> Answer:
+        note = f"Not covered: the collection {self.collection.name!r} {because}."
+        return Answer(task, self.collection.name, Choice(algorithm), covered=False, note=note)
 
     def _choose(self, task: Task, request: Request, features: dict[str, float], live: bool) -> Choice:
         names = rivals(task, self.algorithms(task))
@@ -107,41 +87,44 @@ class Recommender:
         experiment = live and SelectionSettings.load().experiment
         return self._selectors[task].choose(features, available or [BLEND], experiment)
 
-    def _suggestions(
+    def _rank(self, task: Task, request: Request, name: str, limit: int, exclude: Iterable[str]) -> Ranking:
+        """Items with their probabilities, which are worked out first so that excluding one moves no other."""
+        collection = self.collection
+        unwanted = np.array(collection.numbers(task, tuple(exclude)), np.intp)
+        if task == Task.SUBJECTS:
+            unwanted = np.append(unwanted, np.flatnonzero(collection.dataset(task).facts["deprecated"]))
+        items, scores = collection.algorithm(task, name).rank(request, limit + len(unwanted))
+        chances = probabilities(scores, len(request.known), self._calibrations[task].get(name))
+        kept = np.flatnonzero(np.isin(items, unwanted, invert=True))[:limit]
+        return Ranking(items[kept], chances[kept])
+
+    def _suggestion(
         self,
         task: Task,
-        request: Request,
-        items: Array,
-        chances: Array,
+        item: int,
+        chance: float,
         calibrated: bool,
-        explain: bool,
+        explainer: Explainer | None,
         language: str,
-    ) -> tuple[Suggestion, ...]:
-        collection, (strong, fair) = self.collection, _STRENGTHS[task]
-        explainer = (
-            Explainer(collection, self._views(task), request, items, language)
-            if explain and len(items)
-            else None
-        )
-        suggestions = []
-        for item, chance in zip(items.tolist(), chances.tolist(), strict=True):
-            strength = (
-                ""
-                if not calibrated
-                else "strong"
-                if chance >= strong
-                else "fair"
-                if chance >= fair
-                else "weak"
-            )
-            if task == Task.SUBJECTS:
-                concept = collection.vocabulary[item]
-                reasons = explainer.of_concept(item, concept) if explainer else Reasons()
-                suggestions.append(
-                    Suggestion(concept.id, chance, concept.label(language), None, *reasons, strength)
-                )
-            else:
-                work = collection.works[item]
-                reasons = explainer.of_work(item, work) if explainer else Reasons()
-                suggestions.append(Suggestion(work.id, chance, work.name, work, *reasons, strength))
-        return tuple(suggestions)
+    ) -> Suggestion:
+        strength = _strength(task, chance) if calibrated else ""
+        if task == Task.SUBJECTS:
+            concept = self.collection.vocabulary[item]
+            reasons = explainer.of_concept(item, concept) if explainer else Reasons()
+            return Suggestion(concept.id, chance, concept.label(language), None, *reasons, strength)
+        work = self.collection.works[item]
+        reasons = explainer.of_work(item) if explainer else Reasons()
+        return Suggestion(work.id, chance, work.name, work, *reasons, strength)
+
+
+def _is_empty(query: Query) -> bool:
+    return not any(
+        (query.title.strip(), query.abstract.strip(), query.references, query.subjects, query.work)
+    )
+
+
+def _strength(task: Task, chance: float) -> str:
+    strong, fair = _STRENGTHS[task]
+    if chance >= strong:
+        return "strong"
+    return "fair" if chance >= fair else "weak"

@@ -11,7 +11,7 @@ from sidecite.engine.records import Task
 
 _WANTED = {Task.CITATIONS: 2500, Task.SUBJECTS: 5000}  # held-out records; more add little
 _FOLD_SHARE = 0.12
-_MOST_FOLDS = 3
+_MOST_FOLDS = 4
 _FEWEST_RECORDS = 30
 
 
@@ -21,7 +21,7 @@ class Fold(NamedTuple):
 
 
 def make_folds(dataset: Dataset, rng: np.random.Generator) -> list[Fold]:
-    """The newest records in up to three slices, oldest first; each is asked of the records before it.
+    """The newest records in up to four slices, oldest first; each is asked of the records before it.
 
     Records of one year, or of none, are in a random order. Every fold sees all that the one before it saw,
     so a model can go on training from one to the next.

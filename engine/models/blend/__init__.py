@@ -87,9 +87,12 @@ class Blend(Algorithm):
         )
 
     def _candidates(self, evidence: Evidence, eligible: Array) -> Array:
-        eligible = eligible.copy()
+        eligible, spare = eligible.astype(np.float32), np.empty(len(eligible), np.float32)
         self.drop_known(eligible, evidence.request)
-        found = [best(scores * eligible[: len(scores)], limit) for scores, limit in evidence.proposals]
+        found = [
+            best(np.multiply(scores, eligible[: len(scores)], out=spare[: len(scores)]), limit)
+            for scores, limit in evidence.proposals
+        ]
         return np.unique(np.concatenate(found))
 
 

@@ -37,6 +37,8 @@ class Views:
 
     def together(self, items: Array, others: Array) -> Array:
         """How many records hold each of `items` (rows) with each of `others` (columns)."""
+        if not len(others):
+            return np.zeros((len(items), 0), np.float32)
         counts: Array = (self.holders[items] @ self.holders[others].T).toarray()
         return counts
 
@@ -89,13 +91,13 @@ class Evidence:
     @cached_property
     def likeliest(self) -> tuple[Array, Array]:
         """The few items that the leading signals, which run first, favour most; and how much."""
-        total = np.zeros(self._size, np.float32)
-        for name in filter(self.scores.__contains__, _LEADING):
-            scores = self.scores[name].copy()
-            scores[self.known[self.known < len(scores)]] = 0
-            total[: len(scores)] += scores / max(scores.max(initial=0), 1e-9)
-        items = best(total, 8)
-        return items, total[items] ** 2
+        leading = [self.scores[name] for name in _LEADING if name in self.scores]
+        found = np.concatenate([best(scores, 30 + len(self.known)) for scores in leading])
+        items = np.setdiff1d(found, self.known)
+        table = np.array([scores[items] for scores in leading])
+        total = (table / table.max(axis=1, keepdims=True, initial=1e-9)).sum(axis=0)
+        chosen = best(total, 8)
+        return items[chosen], total[chosen] ** 2
 
 
 def _of_records(scores: Array, items: Array) -> Array:

@@ -11,12 +11,15 @@ from sidecite.engine.models.blend.lessons import Lesson
 from sidecite.engine.models.blend.ranker import Ranker, Sheet, forward
 
 _FEWEST_LESSONS = 100
+_MEMBERS = 2  # networks, whose log odds are averaged
 _WIDTHS = (96, 32)
 _BATCH = 32
 _EPOCHS = 5
 _RATE = 4e-3
 _DECAY = 0.05
 _POINTWISE = 0.3
+
+_Sample = tuple[Array, Array, Array]  # a lesson with its sheet as standardised inputs
 
 
 def fit_ranker(lessons: Sequence[Lesson], training: Training) -> Arrays:
@@ -26,22 +29,19 @@ def fit_ranker(lessons: Sequence[Lesson], training: Training) -> Arrays:
     layout = _layout([lesson.sheet for lesson in lessons])
     rng = np.random.default_rng(training.seed)
     inputs_of = Ranker(layout).inputs
+    some = np.concatenate([inputs_of(lesson.sheet) for lesson in lessons[:: 1 + len(lessons) // 1000]])
+    mean, spread = some.mean(axis=0), some.std(axis=0) + 0.05
     samples = [
-        (np.ascontiguousarray(inputs_of(sheet)), relevant, counts)
+        (((inputs_of(sheet) - mean) / spread).astype(np.float16, order="C"), relevant, counts)
         for sheet, relevant, counts in lessons
         if len(counts)
     ]
-    some = np.concatenate([sample[0] for sample in samples[:: 1 + len(samples) // 1000]])
-    mean, spread = some.mean(axis=0), some.std(axis=0) + 0.05
-    for inputs, _, _ in samples:
-        inputs -= mean
-        inputs /= spread
-    weights = _train(samples, rng, training)
-    weights["first"][some.std(axis=0) == 0] = 0  # These were never trained, and would add noise.
+    members = [_train(samples, rng, training, member) for member in range(_MEMBERS)]
+    weights = {name: np.stack([member[name] for member in members]) for name in members[0]}
     # Fold the standardisation into the weights, so that answering need not repeat it.
     for name, bias in (("first", "first bias"), ("direct", "last bias")):
-        weights[name] = (weights[name].T / spread).T
-        weights[bias] = weights[bias] - mean @ weights[name]
+        weights[name] /= spread[:, None]
+        weights[bias] -= mean[None] @ weights[name]
     return layout | weights
 
 
@@ -60,16 +60,16 @@ def _layout(sheets: Sequence[Sheet]) -> Arrays:
     }
 
 
-def _train(samples: list[tuple[Array, Array, Array]], rng: np.random.Generator, training: Training) -> Arrays:
+def _train(samples: list[_Sample], rng: np.random.Generator, training: Training, member: int) -> Arrays:
     width, (first, second) = samples[0][0].shape[1], _WIDTHS
     start = {
         "first": rng.normal(0, width**-0.5, (width, first)),
-        "first bias": np.zeros(first),
+        "first bias": np.zeros((1, first)),
         "second": rng.normal(0, first**-0.5, (first, second)),
-        "second bias": np.zeros(second),
-        "last": rng.normal(0, 0.3 * second**-0.5, second),
-        "last bias": np.full(1, -4.0),
-        "direct": np.zeros(width),
+        "second bias": np.zeros((1, second)),
+        "last": rng.normal(0, 0.3 * second**-0.5, (second, 1)),
+        "last bias": np.full((1, 1), -4.0),
+        "direct": np.zeros((width, 1)),
     }
     weights = {
         name: torch.tensor(array, dtype=torch.float32, requires_grad=True) for name, array in start.items()
@@ -79,14 +79,14 @@ def _train(samples: list[tuple[Array, Array, Array]], rng: np.random.Generator, 
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, _RATE, total_steps=steps, pct_start=0.1)
     order = np.concatenate([rng.permutation(len(samples)) for _ in range(1 + steps * _BATCH // len(samples))])
     for step in range(steps):
-        training.progress.report("Training the ranker", step / steps)
+        training.progress.report("Training the ranker", (member + step / steps) / _MEMBERS)
         batch = [samples[number] for number in order[step * _BATCH : (step + 1) * _BATCH]]
         inputs, relevant, counts = (
             torch.from_numpy(np.concatenate(part)) for part in zip(*batch, strict=True)
         )
         owners = torch.from_numpy(np.repeat(np.arange(_BATCH), [len(sample[1]) for sample in batch]))
         optimiser.zero_grad()
-        _loss(forward(weights, inputs), relevant, counts, owners).backward()
+        _loss(forward(weights, inputs.float()), relevant, counts, owners).backward()
         optimiser.step()
         schedule.step()
     return {name: tensor.detach().numpy() for name, tensor in weights.items()}

@@ -57,10 +57,10 @@ def _relative(table: Array) -> Array:
 
 
 def forward(weights: Mapping[str, Any], inputs: Any) -> Any:
-    """Log odds of each row, for NumPy arrays and torch tensors alike."""
+    """Log odds of each row, from one network or a stack of them, for NumPy and torch alike."""
     first = (inputs @ weights["first"] + weights["first bias"]).clip(min=0)
     second = (first @ weights["second"] + weights["second bias"]).clip(min=0)
-    return second @ weights["last"] + inputs @ weights["direct"] + weights["last bias"]
+    return (second @ weights["last"] + inputs @ weights["direct"] + weights["last bias"])[..., 0]
 
 
 class Ranker:
@@ -78,6 +78,6 @@ class Ranker:
         return np.concatenate([np.arcsinh(table / self._weights["scales"]), _relative(table), context]).T
 
     def odds(self, sheet: Sheet) -> Array:
-        logs = forward(self._weights, self.inputs(sheet)) if self._weights else sheet.prior()
+        logs = forward(self._weights, self.inputs(sheet)).mean(axis=0) if self._weights else sheet.prior()
         odds: Array = np.exp(logs.clip(-30, 30))
         return odds

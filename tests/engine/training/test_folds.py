@@ -12,7 +12,7 @@ from sidecite.engine.training.folds import make_folds
 def test_each_fold_is_asked_of_earlier_years_only(small_collection):
     dataset = small_collection.dataset(Task.CITATIONS)
     folds = make_folds(dataset, np.random.default_rng(0))
-    assert len(folds) == 3
+    assert len(folds) == 4
     for fold in folds:
         assert np.delete(dataset.years, fold.hidden).max() < dataset.years[fold.asked].min()
     for earlier, later in pairwise(folds):
