@@ -58,7 +58,7 @@ def answer(workspace: Workspace, trial: Trial, algorithm: str) -> tuple[Path, Pa
 
 
 def reliability(cases: Path, rankings: Path) -> Iterator[str]:
-    """For each band of probability among the first ten, the mean that was claimed and the share that was right."""
+    """For each band of probability in the first ten, the mean claim and the share that was right."""
     answers = map(json.loads, (cases / "answers.jsonl").read_text().splitlines())
     replies = map(json.loads, rankings.read_text().splitlines())
     claimed, right = np.array(

@@ -24,10 +24,8 @@ def save_arrays(path: Path, arrays: Arrays) -> None:
     text = msgspec.json.encode(header)
     path.parent.mkdir(parents=True, exist_ok=True)
     with path.open("wb") as file:
-        for part in (
-            len(text).to_bytes(8, "little") + text,
-            *(array.ravel().data for array in arrays.values()),
-        ):
+        start = memoryview(len(text).to_bytes(8, "little") + text)
+        for part in (start, *(array.ravel().data for array in arrays.values())):
             size = file.write(part)
             file.write(bytes(_aligned(size) - size))
 

@@ -44,7 +44,7 @@ def build_collection(
 
 
 def list_collections(progress: Progress = SILENT) -> list[Summary]:
-    """Every collection by name, with the starter even before its first use. An unreadable one is a warning."""
+    """Every collection by name, with the starter even before its first use. An unreadable one warns."""
     summaries = []
     for name in folders.installed_names():
         try:

@@ -4,7 +4,7 @@ A text is typical of the field if its words are commoner in the collection's tit
 large. The bar is set by the collection's own records, each judged as if it were not there.
 """
 
-from collections import Counter
+from collections import defaultdict
 
 import numpy as np
 
@@ -60,16 +60,16 @@ def _background(texts: Texts) -> Array:
     """How common each term is in everyday text."""
     from wordfreq import get_frequency_dict
 
-    frequencies: Counter[str] = Counter()
+    frequencies: defaultdict[str, float] = defaultdict(float)
     for word, frequency in get_frequency_dict(texts.language or "en", "small").items():
-        if word.isalpha():
-            frequencies[texts.analyzer[word]] += frequency
-    del frequencies[""]
-    return np.array([frequencies[term] for term in texts.terms]) / frequencies.total() + _RAREST
+        if word.isalpha() and (term := texts.analyzer[word]):
+            frequencies[term] += frequency
+    total = sum(frequencies.values())
+    return np.array([frequencies[term] / total + _RAREST for term in texts.terms])
 
 
 def covers(arrays: Arrays, request: Request, recognised: int, given: int) -> bool:
-    """`recognised` of the `given` references are in the collection. Many settle it; few raise the text's bar."""
+    """Many `recognised` references among those `given` settle it; few raise the bar for the text."""
     fields = zip(_FIELDS, (request.title, request.abstract), strict=True)
     texts = {field: terms for field, terms in fields if len(terms)}
     if request.record is not None:

@@ -48,7 +48,9 @@ class Cutter:
         return self._case(record, items, self._rng.choice([0, 1, 2, 3, 3, 5, 10]), detail=0.25)
 
     def _subjects(self, record: int, items: Array) -> Case:
-        known = self._rng.choice([0, len(items) - 1, self._rng.integers(len(items))], p=[0.45, 0.4, 0.15])
+        known = self._rng.choice(
+            [0, len(items) - 1, int(self._rng.integers(len(items)))], p=[0.45, 0.4, 0.15]
+        )
         return self._case(record, items, known, detail=0.5)
 
     def _related(self, record: int, items: Array) -> Case:

@@ -18,5 +18,5 @@ def plan(dataset: Dataset, extra: Sequence[str] = ()) -> dict[Task, tuple[str, .
 
 
 def rivals(task: Task, names: Sequence[str]) -> tuple[str, ...]:
-    """Those that the meta-learner chooses among. A search can be pinned for citations, but is never chosen."""
+    """Those that the meta-learner chooses among. For citations, a search can only be pinned."""
     return tuple(name for name in names if task == Task.RELATED or name not in SEARCHES)

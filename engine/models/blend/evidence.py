@@ -106,7 +106,7 @@ def _of_records(scores: Array, items: Array) -> Array:
 
 
 def _key_words(words: Space, abstract: Array) -> Array:
-    """Where records are titles alone, a whole abstract would drown the title; a few of its words add to it."""
+    """Where records are titles alone, a whole abstract would drown the title; a few words add to it."""
     terms, counts = np.unique(abstract[abstract >= 0], return_counts=True)
     chosen: Array = terms[best(counts * words.idf[terms], 5)]
     return chosen

@@ -70,7 +70,7 @@ class Ranker:
         self._context = unpack_strings(weights["context"]) if weights else []
 
     def inputs(self, sheet: Sheet) -> Array:
-        """Candidates by inputs: each column on a log scale and against the request's best, then the context."""
+        """A row a candidate: each column on a log scale and against its best, then the context."""
         table = sheet.table(self._columns)
         context = np.array([sheet.context.get(name, 0) for name in self._context], np.float32)
         context = context.clip(*self._weights["context range"])  # It knows nothing of requests beyond these.

@@ -63,7 +63,7 @@ class Neighbours(Signal):
         at, sizes = positions(self.views.holders, items)
         records, held = self.views.holders.indices[at], sizes > 0
         starts = (sizes.cumsum() - sizes)[held]
-        columns = {}
+        columns: dict[str, Array] = {}
         for name, values in similarities.items():
             theirs, (total, top) = values[records], np.zeros((2, len(items)), np.float32)
             total[held], top[held] = np.add.reduceat(theirs, starts), np.maximum.reduceat(theirs, starts)
@@ -181,4 +181,5 @@ def freshness(views: Views) -> Array:
     """A weight for each record that halves every four years."""
     years = views.dataset.years
     ages = np.where(years > 0, newest_year(views) - years, 4).clip(0, 16)
-    return (0.5 ** (ages / 4)).astype(np.float32)
+    weights: Array = 0.5 ** (ages / 4)
+    return weights.astype(np.float32)

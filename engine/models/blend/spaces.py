@@ -35,7 +35,7 @@ class Space:
         return {"idf": idf.astype(np.float32), **matrices}
 
     def vector(self, tokens: Array) -> tuple[Array, Array]:
-        """Columns and weights of a unit vector. Unknown (negative) tokens count as rare ones in its length."""
+        """Columns and weights of a unit vector. Unknown tokens count as rare ones in its length."""
         columns, counts = np.unique(tokens[tokens >= 0], return_counts=True)
         weights = _saturated(counts) * self.idf[columns]
         unknown = (len(tokens) - counts.sum()) * (1 + np.log(1 + self.postings.shape[1])) ** 2

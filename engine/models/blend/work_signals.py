@@ -45,11 +45,11 @@ class Wording(Signal):
             similarities[evidence.request.record] = 0
         nearest = best(similarities, 8)
         weights = similarities[nearest] / max(similarities[nearest].sum(), 1e-9)
-        alike = self.views.words.like_rows(nearest, weights) + _TOPIC_WEIGHT * (
+        alike: Array = self.views.words.like_rows(nearest, weights) + _TOPIC_WEIGHT * (
             records @ (weights @ records[nearest])
         )
         alike[nearest] -= weights * (1 + _TOPIC_WEIGHT)  # A record's likeness to itself is no evidence.
-        return np.maximum(alike, 0)
+        return alike.clip(min=0)
 
 
 class Links(Signal):

@@ -37,7 +37,7 @@ def test_trained_vectors_put_a_word_near_those_of_its_topic(field):
         ("words.txt", TEXT.encode()),
         ("words.vec", TEXT.replace("\n", " \r\n").encode()),
         ("words.bin", BINARY),
-        ("words.bin.gz", gzip.compress(BINARY)),
+        ("words.bin.gz", gzip.compress(BINARY, mtime=0)),
     ],
 )
 def test_a_term_takes_the_vector_of_its_first_word_in_a_file(field, tmp_path, name, data):
