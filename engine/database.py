@@ -4,6 +4,7 @@ import sqlite3
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from urllib.parse import quote
 
 from sidecite.engine.errors import NewerFormatError, StorageError
 from sidecite.engine.files import make_folder
@@ -40,8 +41,10 @@ def open_database(path: Path, migrations: Sequence[str], timeout: float = 10.0) 
 
 def open_read_only(path: Path) -> sqlite3.Connection:
     """Open a finished file that nothing writes to any more."""
+    # SQLite refuses a server's name where a URI has it, so a network path goes whole into the URI's path.
+    address = f"file:///{quote(path.resolve().as_posix().removeprefix('/'))}?immutable=1"
     with storage_errors(path):
-        return sqlite3.connect(f"{path.resolve().as_uri()}?immutable=1", uri=True, check_same_thread=False)
+        return sqlite3.connect(address, uri=True, check_same_thread=False)
 
 
 def _version(connection: sqlite3.Connection, path: Path, migrations: Sequence[str]) -> int:

@@ -13,7 +13,7 @@ from sidecite.engine.matrices import best, row
 from sidecite.engine.models.blend import Blend
 from sidecite.engine.models.blend.evidence import Evidence
 from sidecite.engine.models.dataset import Request
-from sidecite.engine.models.facts import concept_names, year_of
+from sidecite.engine.models.facts import concept_names
 from sidecite.engine.models.registry import BLEND
 from sidecite.engine.records import Concept, Task, Work
 from sidecite.engine.search.analysis import words
@@ -47,7 +47,8 @@ class Explainer:
         self._held = [set(row(self._dataset.sets, record).tolist()) for record in self._similar]
         term_of = self._dataset.texts.analyzer
         self._in_title = {term_of[word]: word for word in reversed(words(request.written_title))}
-        self._written = {term_of[word]: word for word in words(request.written_abstract)} | self._in_title
+        self._in_abstract = {term_of[word]: word for word in words(request.written_abstract)}
+        self._written = self._in_abstract | self._in_title
 
     def of_work(self, item: int) -> Reasons:
         partners = self._partners(item)
@@ -61,7 +62,9 @@ class Explainer:
                 f"Cited by {len(holders)} of the {counted(len(self._similar), 'most similar paper')}"
             )
         if self._wrote(item):
-            sentences.append("Shares an author with this " + ("work" if related else "paper"))
+            sentences.append(
+                "Has an author of the same surname and initial as this " + ("work" if related else "paper")
+            )
         if not sentences and (citing := self._dataset.counts[item]):
             sentences.append(f"Cited by {counted(citing, 'paper')} in the collection")
         evidence = () if related else self._ids(self._known[partners])
@@ -134,10 +137,10 @@ class Explainer:
     def _named(self, concept: Concept) -> Iterator[str]:
         terms_of = self._dataset.texts.analyzer.terms
         names = concept_names(concept, self._dataset.texts.language)
-        for place, written in (("title", self._in_title), ("abstract", self._written)):
+        for place, written in (("title", self._in_title), ("abstract", self._in_abstract)):
             for name in names:
                 if (terms := terms_of(name)) and all(term in written for term in terms):
-                    yield f"The {place} says “{' '.join(written[term] for term in terms)}”"
+                    yield f"The {place} says " + " and ".join(f"“{written[term]}”" for term in terms)
                     return
 
     def _ids(self, numbers: Array | list[int]) -> tuple[str, ...]:
@@ -147,7 +150,7 @@ class Explainer:
 def _short_name(work: Work) -> str:
     work = completed(work)
     if work.authors:
-        return f"{family_name(work.authors[0])} {year_of(work) or ''}".strip()
+        return f"{family_name(work.authors[0])} {work.year or ''}".strip()
     return f"“{_short(work.name, 40)}”"
 
 

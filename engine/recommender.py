@@ -91,8 +91,6 @@ class Recommender:
         """Items with their probabilities, which are worked out first so that excluding one moves no other."""
         collection = self.collection
         unwanted = np.array(collection.numbers(task, tuple(exclude)), np.intp)
-        if task == Task.SUBJECTS:
-            unwanted = np.append(unwanted, np.flatnonzero(collection.dataset(task).facts["deprecated"]))
         items, scores = collection.algorithm(task, name).rank(request, limit + len(unwanted))
         chances = probabilities(scores, len(request.known), self._calibrations[task].get(name))
         kept = np.flatnonzero(np.isin(items, unwanted, invert=True))[:limit]

@@ -5,19 +5,23 @@ The peers are handed the terms for nothing, while our time includes picking More
 
 import random
 from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import bm25s
 import numpy as np
 import tantivy
 from scipy.sparse import csr_array
+from whoosh.query import Or, Term
 
 from benchmarks.report import API, Peer, Row, Target
-from benchmarks.timing import per_call
+from benchmarks.timing import Cost, per_call
 from benchmarks.workspace import QUERIES, Workspace
 from sidecite.engine.formats import read_records
 from sidecite.engine.models import searches
 from sidecite.engine.models.dataset import Dataset, Request
 from sidecite.engine.records import Task, Work
+from sidecite.engine.search.index import SearchIndex, top_hits, write_index
 from sidecite.engine.search.texts import Texts
 
 Terms = list[str]
@@ -32,6 +36,7 @@ SEARCHES = {
     },
 }
 TOP = 10
+WHOOSH_QUERIES = 70
 
 
 def measure(workspace: Workspace) -> Iterator[Row]:
@@ -70,6 +75,18 @@ def _compare(texts: Texts, fields: tuple[str, ...], requests: list[Request]) -> 
         peers = [Peer(engine, per_call(search, queries)) for engine, search in engines.items()]
         faster = min(peers, key=lambda peer: peer.cost.wall)
         yield Row(f"{size:,} works: {name}", API, ours, faster, Target(ratio=1))
+        if "abstract" in fields and size <= SIZES[0]:
+            whoosh = Peer("Whoosh's searcher", _time_whoosh(documents, queries[:WHOOSH_QUERIES]))
+            yield Row(f"{size:,} works: {name}", API, ours, whoosh, Target(ratio=0.01))
+
+
+def _time_whoosh(documents: list[Terms], queries: list[Terms]) -> Cost:
+    with TemporaryDirectory() as folder:
+        write_index(Path(folder), (Work("", " ".join(terms)) for terms in documents), "")
+        with SearchIndex(Path(folder)).searcher() as searcher:
+            return per_call(
+                lambda terms: top_hits(searcher, Or([Term("title", t) for t in terms]), TOP), queries
+            )
 
 
 def _tantivy(documents: list[Terms]) -> Search:

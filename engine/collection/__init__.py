@@ -11,6 +11,7 @@ from sidecite.engine.collection.catalogue import (
     rename_collection,
 )
 from sidecite.engine.collection.collection import Collection
+from sidecite.engine.collection.contents import combine
 from sidecite.engine.collection.folders import check_name
 from sidecite.engine.collection.summary import Summary
 from sidecite.engine.models.registry import ALGORITHMS, AUTO
@@ -26,6 +27,7 @@ __all__ = [
     "Threshold",
     "build_collection",
     "check_name",
+    "combine",
     "export_collection",
     "import_collection",
     "list_collections",

@@ -15,8 +15,8 @@ from sidecite.engine.errors import InputError, NewerFormatError, StorageError
 from sidecite.engine.models.algorithm import Training
 from sidecite.engine.models.registry import check_algorithm
 from sidecite.engine.progress import SILENT, Progress
-from sidecite.engine.records import Concept, Task, Work
-from sidecite.engine.selection.learned import forget_learned, learned_path
+from sidecite.engine.records import Concept, Work
+from sidecite.engine.selection import SelectionSettings
 
 STARTER = "starter"
 
@@ -38,6 +38,7 @@ def build_collection(
 
     for algorithm in algorithms:
         check_algorithm(algorithm)
+    SelectionSettings.load()  # The last step needs them, which is too late to find them damaged.
     with folders.locked(name):
         _refuse_if_newer(name)
         return build(name, records, algorithms, Training(progress=progress, word_vectors=word_vectors))
@@ -87,20 +88,14 @@ def remove_collection(name: str) -> None:
     if name != STARTER or folders.current_version(name):
         _version(name)
         folders.remove(name)
-        _forget_clicks(name)
 
 
 def rename_collection(old: str, new: str) -> None:
+    if old == STARTER:
+        open_collection(old)
     _version(old)
     if new != old:
         folders.rename(old, new)
-        _forget_clicks(old)
-
-
-def _forget_clicks(name: str) -> None:
-    """What the meta-learner learned under a name must not steer the next collection to take it."""
-    for task in Task:
-        forget_learned(learned_path(name, task))
 
 
 def export_collection(name: str, path: Path, progress: Progress = SILENT) -> None:

@@ -7,9 +7,11 @@ from pathlib import Path
 from typing import NamedTuple, Self, TypeVar
 
 import msgspec
+from msgspec.structs import astuple, replace
 
 from sidecite.engine.errors import InputError, StorageError
 from sidecite.engine.formats import find_doi
+from sidecite.engine.formats.fields import distinct
 from sidecite.engine.progress import Progress
 from sidecite.engine.records import Concept, Work
 from sidecite.engine.vocabulary import with_keywords
@@ -44,7 +46,7 @@ class Contents(NamedTuple):
             if isinstance(record, Concept):
                 concepts.append(record)
             else:
-                works[record.id] = _filled(works[record.id], record) if record.id in works else record
+                works[record.id] = combine(works[record.id], record) if record.id in works else record
         described = list(filter(has_record, works.values()))
         if not described:
             raise InputError(
@@ -78,6 +80,18 @@ def read_lines(path: Path, kind: type[_Record]) -> Iterator[_Record]:
         raise StorageError(f"{path} is damaged; build or import the collection again.") from error
 
 
-def _filled(first: Work, later: Work) -> Work:
-    gaps = {field: getattr(later, field) for field in Work.__struct_fields__ if not getattr(first, field)}
-    return msgspec.structs.replace(first, **gaps)
+def combine(first: Work, second: Work) -> Work:
+    """The first with its gaps filled. A record goes before a mere citation, and keeps its own facts."""
+    if first == second:
+        return first
+    if second.title and not first.title:
+        first, second = second, first
+    subjects = distinct(first.subjects + second.subjects)
+    by_hand = {id for work in (first, second) for id in work.subjects if id not in work.machine_subjects}
+    return replace(
+        Work(*(own or other for own, other in zip(astuple(first), astuple(second), strict=True))),
+        citation=first.citation or ("" if first.title else second.citation),
+        references=distinct(first.references + second.references),
+        subjects=subjects,
+        machine_subjects=tuple(id for id in subjects if id not in by_hand),
+    )

@@ -66,7 +66,6 @@ class Datasets:
             title=self.texts.encode(work.title),
             abstract=self.texts.encode(work.abstract),
             authors=np.array(sorted(number for number in authors if number is not None), np.int32),
-            year=work.year or 0,
             venue=work.venue,
             written_title=work.title,
             written_abstract=work.abstract,

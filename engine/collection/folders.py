@@ -15,10 +15,11 @@ from sidecite.engine.files import make_folder, write_bytes
 from sidecite.engine.home import home
 
 _NAME = re.compile(r"\w([\w .+&,'()-]{0,78}[\w)])?")
+_WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.IGNORECASE)
 
 
 def check_name(name: str) -> None:
-    if not _NAME.fullmatch(name):
+    if not _NAME.fullmatch(name) or _WINDOWS_DEVICE.fullmatch(name):
         raise InputError(
             f"{name!r} cannot name a collection; use up to 80 letters, digits, spaces and hyphens."
         )
@@ -32,7 +33,8 @@ def current_version(name: str) -> Path | None:
     check_name(name)
     pointer = _root() / name / "current"
     try:
-        return pointer.parent / pointer.read_text("ascii", errors="replace").strip()
+        version = pointer.read_text("ascii", errors="replace").strip()
+        return pointer.parent / (version if version.isalnum() else "unknown")
     except (FileNotFoundError, NotADirectoryError):
         return None
     except OSError as error:
@@ -78,8 +80,8 @@ def _sweep(name: str) -> None:
     current = current_version(name)
     if current is None:
         shutil.rmtree(_root() / name, ignore_errors=True)
-    elif current.is_dir():
-        for folder in current.parent.iterdir():
+    elif current.is_dir():  # Without a version to keep, what is left may be all that can be saved.
+        for folder in (_root() / name).iterdir():
             if folder.is_dir() and folder != current:
                 shutil.rmtree(folder, ignore_errors=True)
 

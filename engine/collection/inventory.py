@@ -2,10 +2,12 @@
 
 import os
 import zlib
+from contextlib import suppress
 from pathlib import Path
 
 import msgspec
 
+from sidecite.engine.errors import StorageError
 from sidecite.engine.files import write_bytes
 
 INVENTORY = "inventory.json"
@@ -36,15 +38,29 @@ def damaged_parts(folder: Path) -> set[str]:
         files = msgspec.json.decode((folder / INVENTORY).read_bytes(), type=dict[str, _File])
     except (OSError, ValueError, msgspec.DecodeError):
         return {"index", "weights"}
-    return {name.partition("/")[0] for name, file in files.items() if not _intact(folder / name, file)}
+    touched = {
+        name: file for name, file in files.items() if _stamp(folder / name) != (file.size, file.changed)
+    }
+    damaged = {name.partition("/")[0] for name, file in touched.items() if not _intact(folder / name, file)}
+    if touched and not damaged:
+        with suppress(OSError, StorageError):  # The folder was copied. Spare the next opening this check.
+            for name, file in touched.items():
+                file.changed = (folder / name).stat().st_mtime_ns
+            write_bytes(folder / INVENTORY, msgspec.json.encode(files))
+    return damaged
+
+
+def _stamp(path: Path) -> tuple[int, int] | None:
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_size, status.st_mtime_ns
 
 
 def _intact(path: Path, file: _File) -> bool:
     try:
-        status = path.stat()
-        return status.st_size == file.size and (
-            status.st_mtime_ns == file.changed or _checksum(path) == file.checksum
-        )
+        return _checksum(path) == file.checksum
     except OSError:
         return False
 

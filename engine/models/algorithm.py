@@ -62,15 +62,17 @@ class Algorithm(ABC):
         """A new array with a score for each item. Zero or less means that the item is not suggested."""
 
     def rank(self, request: Request, limit: int) -> Ranking:
-        """The best items, never one that the request already holds."""
+        """The best items, never one that the request already holds, nor a deprecated concept."""
         if not self.can_answer(request):
             return Ranking(np.zeros(0, np.intp), np.zeros(0))
         scores = self.scores(request)
-        self.drop_known(scores, request)
+        self.drop_barred(scores, request)
         items = best(scores, limit)
         return Ranking(items, scores[items])
 
-    def drop_known(self, scores: Array, request: Request) -> None:
+    def drop_barred(self, scores: Array, request: Request) -> None:
+        if "deprecated" in self.dataset.facts:
+            scores[self.dataset.facts["deprecated"]] = 0
         scores[request.known[request.known < len(scores)]] = 0
         if request.record is not None and self.dataset.task != Task.SUBJECTS and request.record < len(scores):
             scores[request.record] = 0

@@ -57,7 +57,6 @@ class Request:
     unrecognised: int = 0  # how many more were given that the collection lacks
     record: int | None = None  # the work asked about, if the collection has it
     authors: Array = field(default_factory=_nothing)  # author numbers
-    year: int = 0
     venue: str = ""
     written_title: str = ""
     written_abstract: str = ""

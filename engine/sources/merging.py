@@ -4,9 +4,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from msgspec.structs import astuple, replace
+from msgspec.structs import replace
 
-from sidecite.engine.formats.fields import distinct
+from sidecite.engine.collection import combine
 from sidecite.engine.matching import Matcher
 from sidecite.engine.progress import SILENT, Progress
 from sidecite.engine.records import Concept, Work
@@ -32,7 +32,7 @@ def merge(sources: Sequence[Source], progress: Progress = SILENT) -> Iterator[Wo
             if isinstance(record, Concept):
                 yield record
                 continue
-            works[record.id] = _combine(works[record.id], record) if record.id in works else record
+            works[record.id] = combine(works[record.id], record) if record.id in works else record
             if source.curated:
                 curators.setdefault(record.id, number)
     progress.report(_STAGE)
@@ -42,7 +42,7 @@ def merge(sources: Sequence[Source], progress: Progress = SILENT) -> Iterator[Wo
         id = next((work.id for work in group if work.id in curators), group[0].id)
         merged = group[0]
         for work in group:
-            merged = _combine(merged, works.pop(work.id))
+            merged = combine(merged, works.pop(work.id))
             renamed[work.id] = id
         works[id] = replace(merged, id=id)
     yield from (_relinked(work, renamed) for work in works.values())
@@ -97,23 +97,6 @@ def _doubtful(works: list[Work], mixed: bool) -> list[int]:
         return not identified and bool(work.authors or work.year or work.citation)
 
     return [number for number, work in enumerate(works) if is_doubtful(work)]
-
-
-def _combine(first: Work, second: Work) -> Work:
-    """The first with its gaps filled. A record goes before a mere citation, and keeps its own facts."""
-    if first == second:
-        return first
-    if second.title and not first.title:
-        first, second = second, first
-    subjects = distinct(first.subjects + second.subjects)
-    by_hand = {id for work in (first, second) for id in work.subjects if id not in work.machine_subjects}
-    return replace(
-        Work(*(own or other for own, other in zip(astuple(first), astuple(second), strict=True))),
-        citation=first.citation or ("" if first.title else second.citation),
-        references=distinct(first.references + second.references),
-        subjects=subjects,
-        machine_subjects=tuple(id for id in subjects if id not in by_hand),
-    )
 
 
 def _relinked(work: Work, renamed: dict[str, str]) -> Work:

@@ -19,6 +19,7 @@ _NOTHING = np.zeros(0, np.int32)
 class Case(NamedTuple):
     request: Request
     relevant: Array
+    source: int  # the held-out record that it was cut from
 
 
 class Cutter:
@@ -57,8 +58,8 @@ class Cutter:
         """Works in one reference list are related to each other, and to the paper that cites them."""
         members = items[self._part.seen[items] & (items < len(self._part.texts))]
         if len(members) < 2 or self._rng.random() < 0.2:
-            return Case(self._request(record, detail=0.6), members)
-        return Case(replace(self._request(members[0], detail=1), record=int(members[0])), members[1:])
+            return Case(self._request(record, detail=0.6), members, record)
+        return Case(replace(self._request(members[0], detail=1), record=int(members[0])), members[1:], record)
 
     def _case(self, record: int, items: Array, known: int, detail: float) -> Case:
         given, hidden = np.split(items, [min(known, len(items) - 1)])
@@ -68,7 +69,7 @@ class Cutter:
         )
         if len(request.known) and self._rng.random() < 0.08:  # a bibliography with no manuscript
             request = Request(known=request.known, unrecognised=request.unrecognised)
-        return Case(request, hidden[seen[hidden]])
+        return Case(request, hidden[seen[hidden]], record)
 
     def _request(self, record: int, detail: float) -> Request:
         """The record's title, and with a chance of `detail` each, its abstract and its authors."""

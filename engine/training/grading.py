@@ -28,15 +28,17 @@ def grade(
     task: Task, rivals: tuple[str, ...], lessons: Sequence[Lesson], exams: Sequence[Exam], training: Training
 ) -> Graded:
     weights = fit_ranker(lessons, training)
-    ranker = Ranker(weights)
+    ranker = Ranker(weights, task)
     for exam in exams:
         odds = ranker.odds(exam.sheet)
         order = best(odds, DEPTH)
         exam.rankings[BLEND] = Ranking(exam.sheet.items[order], odds[order])
     training.progress.report("Calibrating")
     calibration = {name: found for name in rivals if (found := _calibrate(exams, name)) is not None}
-    rewards = [[_reward(exam, name) for name in rivals] for exam in exams]
-    trials = Trials(rivals, [exam.features for exam in exams], np.array(rewards).reshape(-1, len(rivals)))
+    # Cases from one record are alike, and would make a chance lead look sure to the meta-learner.
+    apart = list({exam.case.source: exam for exam in exams}.values())
+    rewards = [[_reward(exam, name) for name in rivals] for exam in apart]
+    trials = Trials(rivals, [exam.features for exam in apart], np.array(rewards).reshape(-1, len(rivals)))
     quality = None
     if exams:
         thresholds = _thresholds(exams, calibration.get(BLEND)) if task == Task.SUBJECTS else ()

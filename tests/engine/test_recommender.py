@@ -1,9 +1,11 @@
+import gc
 import re
 
 import pytest
 
 from sidecite.engine.collection import build_collection, open_collection
 from sidecite.engine.errors import InputError
+from sidecite.engine.models.blend.evidence import Evidence
 from sidecite.engine.recommender import Recommender
 from sidecite.engine.records import Concept, Query, Task, Work
 from tests.support.corpus import make_works, uri
@@ -126,3 +128,20 @@ def test_a_german_compound_finds_its_label_and_a_deprecated_one_never_comes():
     answer = suggest(Task.SUBJECTS, Query(title="Die Trinkwasserversorgung"), gate=False, language="en")
     assert answer.suggestions[0].name == "Water supply"
     assert "old" not in ids(answer)
+
+
+def test_a_long_list_goes_past_the_usual_candidates_and_keeps_its_top(suggest):
+    short, long = (ids(suggest(Task.RELATED, Query(work="w1"), limit=limit)) for limit in (10, 180))
+    assert long[:10] == short
+    assert len(set(long)) == 180
+
+
+@pytest.mark.parametrize("task", list(Task))
+def test_a_request_leaves_no_arrays_for_the_garbage_collector(suggest, task):
+    gc.collect()
+    gc.disable()
+    try:
+        suggest(task, VOLCANIC)
+        assert not [held for held in gc.get_objects() if type(held) is Evidence]
+    finally:
+        gc.enable()

@@ -13,7 +13,7 @@ from sidecite.engine.models.blend.spaces import Space, fragment_counts, fragment
 from sidecite.engine.search.texts import Texts
 
 _WHOLE = 0.999
-_REGRESSED = 160
+_REGRESSED = (80, 160)  # neighbours, at least and at most; a larger collection has more that are near
 
 
 class Fragments(Signal):
@@ -25,6 +25,7 @@ class Fragments(Signal):
         super().__init__(views, arrays)
         self._titles = Space(section("titles", arrays))
         self._names = unpack_matrix("names", arrays)
+        self._regressed = int(np.clip(np.count_nonzero(views.has_set) // 100, *_REGRESSED))
 
     @classmethod
     def index(cls, views: Views) -> Arrays:
@@ -39,7 +40,7 @@ class Fragments(Signal):
         columns, weights = self._titles.vector(fragments(terms))
         similarities = sum_rows(self._titles.postings, columns, weights)
         evidence.context["nearest by fragments"] = similarities.max(initial=0)
-        nearest = best(similarities * self.views.has_set, _REGRESSED)
+        nearest = best(similarities * self.views.has_set, self._regressed)
         kernel = self._titles.among(nearest) + np.eye(len(nearest), dtype=np.float32)
         fitted = sum_rows(self.dataset.sets, nearest, np.linalg.solve(kernel, similarities[nearest]))
         evidence.add("fragments.regression", fitted, 80)
@@ -73,8 +74,8 @@ class Names(Signal):
         titles, sets = with_values(titles, np.ones(titles.nnz)), dataset.sets[views.has_set]
         by_shared_term = shares[as_name_term[shared]]
         named, applied = np.zeros(len(owners)), np.zeros(len(owners))
-        for start in range(0, titles.shape[0], 5000):
-            matches = (titles[start : start + 5000] @ by_shared_term).tocoo()
+        for start in range(0, titles.shape[0], 1000):
+            matches = (titles[start : start + 1000] @ by_shared_term).tocoo()
             records, found = (axis[matches.data > _WHOLE] for axis in matches.coords)
             if len(found):
                 named += np.bincount(found, minlength=len(owners))

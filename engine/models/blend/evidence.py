@@ -55,7 +55,9 @@ class Evidence:
         dataset, record = views.dataset, request.record
         title, abstract = request.title, request.abstract
         self.known = self.references = request.known
-        if dataset.task == Task.RELATED and record is not None:
+        if dataset.task == Task.RELATED and record is None:
+            self.known = request.known[:0]  # Its references tell what it is like, and are not like it.
+        elif dataset.task == Task.RELATED and record is not None:
             # Asking what is like a work is asking what else belongs in a list that holds it.
             self.known = np.array([record])
             if record < len(dataset.texts):
@@ -76,7 +78,10 @@ class Evidence:
             self.proposals.append((scores, propose))
 
     def add_lookup(self, lookup: Lookup) -> None:
-        """Note columns that are too dear to work out for any items but the candidates."""
+        """Note columns that are too dear to work out for any items but the candidates.
+
+        The lookup must not hold this object: the cycle would keep each request's arrays alive for long.
+        """
         self._lookups.append(lookup)
 
     def columns(self, items: Array) -> dict[str, Array]:

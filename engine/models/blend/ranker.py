@@ -7,14 +7,17 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from sidecite.engine.arrays import Array, Arrays, unpack_strings
+from sidecite.engine.records import Task
 
 # The ranking before any learning: what a collection gets that has no sets, or too few, to learn from.
-_PRIOR = {
+_BY_TEXT = {
     "wording.words": 1.5,
     "wording.topics": 1.5,
     "wording.like the nearest": 1.5,
     "wording.known": 0.3,
     "links.years apart": -0.8,
+}
+_BY_TEXT_AND_SETS = _BY_TEXT | {
     "neighbours.both": 2.0,
     "regression": 2.0,
     "company.walk": 1.0,
@@ -39,9 +42,9 @@ class Sheet(NamedTuple):
         table[theirs] = self.values[ours]
         return table
 
-    def prior(self) -> Array:
-        relative = _relative(self.table(tuple(_PRIOR)))
-        odds: Array = np.array(list(_PRIOR.values()), np.float32) @ relative + _PRIOR_OFFSET
+    def prior(self, weights: dict[str, float] = _BY_TEXT_AND_SETS) -> Array:
+        relative = _relative(self.table(tuple(weights)))
+        odds: Array = np.array(list(weights.values()), np.float32) @ relative + _PRIOR_OFFSET
         return odds
 
 
@@ -64,7 +67,9 @@ def forward(weights: Mapping[str, Any], inputs: Any) -> Any:
 
 
 class Ranker:
-    def __init__(self, weights: Arrays) -> None:
+    def __init__(self, weights: Arrays, task: Task | None = None) -> None:
+        # Where lists are too few to learn from, the odd record that one of them cites would beat every other.
+        self._prior = _BY_TEXT if task == Task.RELATED else _BY_TEXT_AND_SETS
         self._weights = weights
         self._columns = tuple(unpack_strings(weights["columns"])) if weights else ()
         self._context = unpack_strings(weights["context"]) if weights else []
@@ -78,6 +83,10 @@ class Ranker:
         return np.concatenate([np.arcsinh(table / self._weights["scales"]), _relative(table), context]).T
 
     def odds(self, sheet: Sheet) -> Array:
-        logs = forward(self._weights, self.inputs(sheet)).mean(axis=0) if self._weights else sheet.prior()
+        logs = (
+            forward(self._weights, self.inputs(sheet)).mean(axis=0)
+            if self._weights
+            else sheet.prior(self._prior)
+        )
         odds: Array = np.exp(logs.clip(-30, 30))
         return odds

@@ -9,6 +9,7 @@ from scipy.sparse import csr_array
 from sidecite.engine.arrays import Array, Arrays, pack_matrix, unpack_matrix
 from sidecite.engine.matrices import best, positions, row_sizes, sum_rows, unit_rows, with_values
 from sidecite.engine.search.texts import Texts
+from sidecite.engine.search.weighting import inverse_frequency
 
 TITLE_WEIGHT = 2
 _FRAGMENT = 4  # characters
@@ -29,7 +30,7 @@ class Space:
     @staticmethod
     def index(counts: csr_array) -> Arrays:
         frequencies = np.bincount(counts.indices, minlength=counts.shape[1])
-        idf = 1 + np.log((1 + np.count_nonzero(row_sizes(counts))) / (1 + frequencies))
+        idf = inverse_frequency(frequencies, int(np.count_nonzero(row_sizes(counts))))
         vectors = unit_rows(with_values(counts, _saturated(counts.data) * idf[counts.indices]))
         matrices = pack_matrix("vectors", vectors) | pack_matrix("postings", vectors.T.tocsr())
         return {"idf": idf.astype(np.float32), **matrices}
@@ -38,7 +39,7 @@ class Space:
         """Columns and weights of a unit vector. Unknown tokens count as rare ones in its length."""
         columns, counts = np.unique(tokens[tokens >= 0], return_counts=True)
         weights = _saturated(counts) * self.idf[columns]
-        unknown = (len(tokens) - counts.sum()) * (1 + np.log(1 + self.postings.shape[1])) ** 2
+        unknown = (len(tokens) - counts.sum()) * inverse_frequency(0, self.postings.shape[1]) ** 2
         return columns, weights / max(np.sqrt(weights @ weights + unknown), 1e-9)
 
     def similarities(self, tokens: Array) -> Array:
@@ -53,10 +54,20 @@ class Space:
     def among(self, rows: Array) -> Array:
         """The similarities of some rows to each other."""
         at, sizes = positions(self.vectors, rows)
-        used, columns = np.unique(self.vectors.indices[at], return_inverse=True)
-        ends = np.append(0, sizes.cumsum())
-        vectors = csr_array((self.vectors.data[at], columns, ends), shape=(len(rows), len(used)))
-        similarities: Array = vectors @ np.ascontiguousarray(vectors.toarray().T)
+        order = self.vectors.indices[at].argsort()
+        columns, values, owners = (
+            self.vectors.indices[at[order]],
+            self.vectors.data[at[order]],
+            np.repeat(np.arange(len(rows)), sizes)[order],
+        )
+        # Most columns are in just one of the rows, and add only to its likeness to itself, which is one.
+        repeats = np.diff(columns, prepend=-1) == 0
+        shared = repeats | np.append(repeats[1:], False)[: len(repeats)]
+        places = np.cumsum(~repeats[shared]) - 1
+        dense = np.zeros((places.max(initial=-1) + 1, len(rows)), np.float32)
+        dense[places, owners[shared]] = values[shared]
+        similarities: Array = dense.T @ dense
+        np.fill_diagonal(similarities, sizes > 0)
         return similarities
 
 

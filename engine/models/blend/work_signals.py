@@ -72,7 +72,7 @@ class Links(Signal):
         sets, items = self.dataset.sets, self.views.items
         known = evidence.known[evidence.known < sets.shape[0]]
         evidence.add("links.references", row_sizes(sets))
-        evidence.add_lookup(partial(self._dates, evidence))
+        evidence.add_lookup(partial(self._dates, evidence.known))
         evidence.add("links.shared references", evidence.by_items, 40)
         evidence.add(
             "links.cites known", sum_rows(self.views.holders, evidence.known, items.idf[evidence.known])
@@ -87,11 +87,11 @@ class Links(Signal):
                 "links.coupled", sum_rows(items.postings, common, cited[common] * items.idf[common]), 20
             )
 
-    def _dates(self, evidence: Evidence, works: Array) -> dict[str, Array]:
+    def _dates(self, known: Array, works: Array) -> dict[str, Array]:
         ages = self.arrays["ages"]
         columns = {"links.age": ages[works], "links.has record": works < self.dataset.sets.shape[0]}
-        if len(evidence.known):
-            columns["links.years apart"] = np.log1p(np.abs(ages[works] - np.median(ages[evidence.known])))
+        if len(known):
+            columns["links.years apart"] = np.log1p(np.abs(ages[works] - np.median(ages[known])))
         return columns
 
 

@@ -33,9 +33,12 @@ def test_works_are_found_by_id_by_words_and_by_doi(small_collection):
 
 def test_a_record_fills_in_an_earlier_mention_of_it():
     build_collection("own", [Work("a", citation="Lava, 1999"), *TINY])
-    assert open_collection("own").works.get("a") == Work(
-        "a", "Lava flows", citation="Lava, 1999", references=("x", "y")
-    )
+    assert open_collection("own").works.get("a") == Work("a", "Lava flows", references=("x", "y"))
+
+
+def test_repeats_of_a_record_pool_their_references():
+    build_collection("own", [*TINY, Work("a", "Lava flows", references=("z",))])
+    assert open_collection("own").works.get("a").references == ("x", "y", "z")
 
 
 def test_the_old_version_answers_after_a_new_one_replaces_it(small_collection, home):
@@ -63,7 +66,7 @@ def test_rename_and_remove():
         open_collection("small")
 
 
-@pytest.mark.parametrize("name", ["", "..", "../up", "a/b", ".hidden", "x" * 81, "line\n"])
+@pytest.mark.parametrize("name", ["", "..", "../up", "a/b", ".hidden", "x" * 81, "line\n", "NUL"])
 def test_a_name_is_never_a_path(name, home):
     with pytest.raises(InputError, match="cannot name"):
         build_collection(name, TINY)

@@ -134,3 +134,18 @@ def test_a_data_folder_that_cannot_be_made_is_one_sentence(home):
     home.write_text("a file is in the way")
     with pytest.raises(StorageError, match="Cannot create"):
         build_collection("own", TINY)
+
+
+@pytest.mark.parametrize("pointer", [b"", b"..", b"\xff"])
+def test_a_damaged_pointer_costs_no_records(small_collection, pointer):
+    def cancel(stage):
+        if stage == "Indexing":
+            raise CancelledError
+
+    build_collection("own", TINY)
+    folder = open_collection("own").folder
+    (folder.parent / "current").write_bytes(pointer)
+    with pytest.raises(CancelledError):
+        build_collection("own", TINY, progress=Listening(cancel))
+    assert (folder / "works.jsonl").exists()
+    assert open_collection("small").folder == small_collection.folder

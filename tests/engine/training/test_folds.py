@@ -33,6 +33,6 @@ def test_a_case_does_not_give_its_answers_away(small_collection, task):
 
     cases = Cutter(whole, part, describe, rng).cases(fold.asked, 50)
     assert len(cases) > 30
-    for request, relevant in cases:
+    for request, relevant, _ in cases:
         assert {request.record, *request.known}.isdisjoint(relevant)
         assert part.seen[relevant].all()
