@@ -23,7 +23,7 @@ _WEIGHTS = re.compile(r"weights/(works|concepts|citations|related|subjects)/[a-z
 
 def write_bundle(folder: Path, summary: bytes, path: Path) -> None:
     members = [folder / WORKS, folder / CONCEPTS, *sorted(folder.glob("weights/*/*"))]
-    with replacing(path) as file, zipfile.ZipFile(file, "w", zipfile.ZIP_LZMA) as bundle:
+    with replacing(path) as file, zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as bundle:
         bundle.writestr(SUMMARY, summary)
         for member in members:
             bundle.write(member, member.relative_to(folder).as_posix())

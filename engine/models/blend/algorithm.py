@@ -41,6 +41,9 @@ class Blend(Algorithm):
         self.ranker = Ranker(section("ranker", arrays), dataset.task)
         self._signals = [signal(self.views, section(signal.name, arrays)) for signal in _signals(dataset)]
         self._allowed, self._established = _eligible(dataset)
+        # Freeing one large block tells glibc to keep such memory between requests (see mallopt). Otherwise
+        # a request on a large collection spends a third of its time having its arrays paged in again.
+        np.empty(30 * 2**20, np.uint8)
 
     @classmethod
     def index(cls, dataset: Dataset) -> Arrays:
