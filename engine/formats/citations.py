@@ -20,6 +20,7 @@ _AUTHOR = re.compile(
     r"(?:[,;.:]? (?:& |and )?|[,;.]?$)(?:et al\.?[,;.]? (?:\. )?)?"
 )
 _INITIALS_FIRST = re.compile(rf"({_DOTTED} ?{_FAMILY})(?:,? and |, |,? et al\.,? )")
+_ET_AL = re.compile(r"\bet al\b")
 _INITIAL = re.compile(rf"(?:\.|{_CAPITAL})$")
 _BRACKETED_YEAR = re.compile(r"\(((?:1\d|20)\d\d)(?:[a-z]| [A-Z][a-z]{2})?\)")
 _WOS = re.compile(
@@ -114,6 +115,14 @@ def _leading_authors(text: str) -> tuple[list[str], str]:
         names.append(found[1])
         position = found.end()
     return names, text[position:]
+
+
+def omits_authors(work: Work) -> bool:
+    """Whether its authors are only those that its citation string names before "et al"."""
+    text = " ".join(work.citation[:LONGEST_CITATION].split())
+    names, rest = _leading_authors(text)
+    cut_short = _ET_AL.search(text.removesuffix(rest)) or _ET_AL.match(rest)
+    return bool(cut_short) and 0 < len(work.authors) <= len(names)
 
 
 def read_authors(text: str) -> list[str]:

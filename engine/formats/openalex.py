@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from sidecite.engine.errors import InputError
 from sidecite.engine.files import decode
-from sidecite.engine.formats.fields import distinct, page_range, tidy
+from sidecite.engine.formats.fields import distinct, family_first, page_range, tidy
 from sidecite.engine.formats.identifiers import find_doi, find_identifiers
 from sidecite.engine.formats.pubmed import MESH
 from sidecite.engine.formats.streams import HEAD, numbered_lines, read_all
@@ -133,7 +133,7 @@ def work_id_of(address: str) -> str:
 
 
 def _author(authorship: _Authorship) -> str:
-    return tidy((authorship.author or _Named()).display_name or authorship.raw_author_name or "")
+    return family_first((authorship.author or _Named()).display_name or authorship.raw_author_name or "")
 
 
 def _abstract(index: dict[str, list[int]]) -> str:

@@ -9,12 +9,12 @@ from sidecite.engine.formats.kinds import KINDS, UNKNOWN, kind_of
 from sidecite.engine.formats.tagged import Record, records
 from sidecite.engine.records import Work
 
-_TAGGED = re.compile(r"\s*([A-Z][A-Z\d])(?:\s\s+[-–]|\s-(?=\s|$))")
+TAGGED = re.compile(r"\s*([A-Z][A-Z\d])(?:\s\s+[-–]|\s-(?=\s|$))")
 _REFERENCES = re.compile(r"(?:^|; )References: ")  # Scopus keeps them in a note.
 
 
 def parse(text: str, name: str) -> Iterator[Entry | Problem]:
-    for record in records(text, _TAGGED, "TY", "ER"):
+    for record in records(text, TAGGED, "TY", "ER"):
         notes = [_REFERENCES.split(note, maxsplit=1) for note in record.all("N1")]
         cited = [*record.lines("CR"), *(note[1] for note in notes if len(note) > 1)]
         work = _work(record, [note[0] for note in notes])

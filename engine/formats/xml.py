@@ -10,11 +10,11 @@ from sidecite.engine.errors import InputError
 Element = Any  # lxml has no type hints
 
 
-def elements(file: BinaryIO, name: str, *tags: str, encoding: str | None = None) -> Iterator[Element]:
+def elements(file: BinaryIO, name: str, *tags: str) -> Iterator[Element]:
     """Each element with one of the tags. It is emptied when the next is asked for."""
     try:
         for _, element in etree.iterparse(
-            file, tag=tags, encoding=encoding, resolve_entities=False, no_network=True, remove_comments=True
+            file, tag=tags, resolve_entities=False, no_network=True, remove_comments=True
         ):
             yield element
             element.clear()

@@ -1,7 +1,7 @@
 """The user's own bibliography: reading it, editing it safely, and copying works out of it."""
 
 from sidecite.engine.formats.entries import Entry, Problem
-from sidecite.engine.library.copying import cite_as, export_works
+from sidecite.engine.library.copying import cite_as, export_works, with_keys
 from sidecite.engine.library.editing import Edit, add_work, tag_entry
 from sidecite.engine.library.history import remember_edit, undo_last_edit
 from sidecite.engine.library.reading import Library, make_library, parse_text, read_library
@@ -20,4 +20,5 @@ __all__ = [
     "remember_edit",
     "tag_entry",
     "undo_last_edit",
+    "with_keys",
 ]

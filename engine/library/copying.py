@@ -1,16 +1,23 @@
 """Works as text for the clipboard, and lists of them as files."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from sidecite.engine.errors import InputError
-from sidecite.engine.files import write_bytes
+from sidecite.engine.files import read_bytes, write_bytes
 from sidecite.engine.formats import ris, sheets
+from sidecite.engine.formats.bibtex.edits import BibFile
+from sidecite.engine.formats.bibtex.encoding import decode_bibtex
 from sidecite.engine.formats.bibtex.keys import new_key
 from sidecite.engine.formats.bibtex.style import Style
 from sidecite.engine.formats.bibtex.writer import format_entry
 from sidecite.engine.formats.citations import completed
+from sidecite.engine.formats.entries import Entry
+from sidecite.engine.library.reading import Library
 from sidecite.engine.records import Work
 
 _FORMATS = {".bib": "bibtex", ".ris": "ris", ".csv": "csv"}
@@ -32,6 +39,21 @@ def cite_as(style: str, work: Work, key: str = "") -> str:
         case "text":
             return _reference(work)
     raise InputError(f"There is no citation style {style!r}; choose latex, pandoc, bibtex or text.")
+
+
+def with_keys(entries: Sequence[Entry], library: Library | None) -> list[Entry]:
+    """Give each entry that has no key the one that adding it would, and never one that cites another work."""
+    if library is None or all(entry.key for entry in entries):
+        return list(entries)
+    key_for = _key_maker(library)
+    return [replace(entry, key=entry.key or key_for(completed(entry.work))) for entry in entries]
+
+
+def _key_maker(library: Library) -> Callable[[Work], str]:
+    if library.editable and library.path:
+        text, _ = decode_bibtex(read_bytes(library.path), library.path)
+        return BibFile(text, library.name).key_for
+    return partial(new_key, taken={entry.key.lower() for entry in library.entries})
 
 
 def _reference(work: Work) -> str:

@@ -4,16 +4,13 @@ import re
 from urllib.parse import quote
 
 from sidecite.engine.formats.bibtex.style import Style
+from sidecite.engine.formats.citations import omits_authors
+from sidecite.engine.formats.fields import ORGANISATION
 from sidecite.engine.formats.kinds import KINDS, UNKNOWN
 from sidecite.engine.formats.latex import to_latex
 from sidecite.engine.records import Work
 
 _MEETING = re.compile(r"\b(?:conference|workshop|symposium|congress)\b", re.I)
-_ORGANISATION = re.compile(
-    r"\b(?:and|of|for|the|group|consortium|collaboration|committee|team|organi[sz]ation|institute|association"
-    r"|society|university|network|project|council|investigators|agency|commission|cent(?:er|re))\b",
-    re.I,
-)
 _WORD = re.compile(r"\w+")
 
 
@@ -41,8 +38,9 @@ def _fields(work: Work, kind: str, style: Style) -> dict[str, str]:
     venue = {"article-journal": journal, "paper-conference": "booktitle", "chapter": "booktitle"}
     publisher = {"thesis": "institution" if style.biblatex else "school", "report": "institution"}
     described = work.title or work.venue
+    authors = [_name(text(author)) for author in work.authors if author.strip(", ")]
     return {
-        "author": " and ".join(_name(text(author)) for author in work.authors if author.strip(", ")),
+        "author": " and ".join([*authors, "others"] if omits_authors(work) else authors),
         "title": _title(work.title, style.encoding),
         venue.get(kind, "howpublished"): text(work.venue),
         "date" if style.biblatex else "year": str(work.year or ""),
@@ -73,7 +71,7 @@ def _verbatim(value: str) -> str:
 
 def _name(latex: str) -> str:
     """Braces keep BibTeX from splitting an organisation's name, or a name with too many parts."""
-    organisation = _ORGANISATION.search(latex) if "," not in latex else re.search(r"\band\b", latex, re.I)
+    organisation = ORGANISATION.search(latex) if "," not in latex else re.search(r"\band\b", latex, re.I)
     family, *rest = [part.strip() for part in latex.strip(", ").split(",")]
     if organisation or len(rest) > 2:
         return f"{{{latex}}}"

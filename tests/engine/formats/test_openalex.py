@@ -45,7 +45,7 @@ def test_a_file_gives_records_concepts_and_links_to_cited_works(tmp_path):
             "openalex:W1",
             "Creep of polar ice & firn",
             "Old ice is ice",
-            ("Ada Stone",),
+            ("Stone, Ada",),
             1999,
             venue="Cold Regions",
             volume="4",
@@ -109,3 +109,20 @@ def test_recorded_works(shared):
     assert [work.year for work in works] == [found["publication_year"] for found in results]
     assert [bool(work.abstract) for work in works] == [bool(r["abstract_inverted_index"]) for r in results]
     assert sum(len(work.references) for work in works) > 1000
+
+
+@pytest.mark.parametrize(
+    ("shown", "stored"),
+    [
+        ("Ida M. Berg", "Berg, Ida M."),
+        ("Ida van der Berg", "van der Berg, Ida"),
+        ("Ola Dahl Jr.", "Dahl, Ola, Jr."),
+        ("Berg IM", "Berg, IM"),
+        ("Berg, Ida", "Berg, Ida"),
+        ("The Ice Consortium", "The Ice Consortium"),
+        ("山田 太郎", "山田 太郎"),
+    ],
+)
+def test_names_are_turned_so_that_a_reference_manager_finds_the_family_name(shown, stored):
+    work, _ = convert(typed(record(1, "Ice", authors=[shown]), Record))
+    assert work.authors == (stored,)

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sidecite.engine.errors import InputError
-from sidecite.engine.library import cite_as, export_works, read_library
+from sidecite.engine.library import Entry, add_work, cite_as, export_works, read_library, with_keys
 from sidecite.engine.records import Work
 from tests.support.libraries import facts, works
 
@@ -44,3 +44,25 @@ def test_an_unknown_suffix_writes_nothing(tmp_path):
     with pytest.raises(InputError, match=r"\.bib, \.ris or \.csv"):
         export_works([WORK], tmp_path / "list.doc")
     assert not (tmp_path / "list.doc").exists()
+
+
+@pytest.mark.parametrize(
+    ("citation", "authors"),
+    [
+        ("Aalto, A. et al. Firn at dawn. Nat. Ice 14, 417-419 (2017).", "Aalto, A. and others"),
+        ("Aalto A, Endo E, et al. Firn at dawn. Ice. 2009;25:20-9.", "Aalto, A. and Endo, E. and others"),
+        ("Aalto A, Endo E et al (1997) Firn at dawn. Ice 25:20-29", "Aalto, A. and Endo, E. and others"),
+        ("Aalto A. A reply to Endo et al. on firn. Ice. 2009;25:20-9.", "Aalto, A."),
+    ],
+)
+def test_a_shortened_list_of_authors_stays_marked_as_such(citation, authors):
+    assert f"author = {{{authors}}}," in cite_as("bibtex", Work("r", citation=citation))
+
+
+def test_a_new_work_is_copied_under_the_key_that_it_will_get_and_never_under_that_of_another(tmp_path):
+    bib, ris = tmp_path / "mine.bib", tmp_path / "mine.ris"
+    bib.write_text("@book{aalto:2014, author = {Aalto, B.}, title = {Snow}, year = {2014}}\n")
+    ris.write_text("TY  - BOOK\nID  - Aalto2014\nTI  - Snow\nER  - \n")
+    keys = [with_keys([Entry("", WORK)], read_library(path))[0].key for path in (bib, ris)]
+    assert keys == [add_work(bib, WORK).key, "Aalto2014a"]
+    assert keys[0] == "aalto:2014a"
