@@ -169,7 +169,11 @@ def _remove(arguments: Arguments) -> None:
 
 
 def _export(arguments: Arguments) -> None:
-    export_collection(arguments.name, arguments.file, TerminalProgress())
+    file = arguments.file
+    # The other verbs read their FILE, so it is an easy slip to name one's bibliography here.
+    if file.suffix.lower() not in (".sidecite", ".zip") and file.is_file() and file.stat().st_size:
+        raise InputError(f"{file} exists and would be lost; export to a name that ends in .sidecite.")
+    export_collection(arguments.name, file, TerminalProgress())
     print(f"Exported “{arguments.name}”.")
 
 

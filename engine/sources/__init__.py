@@ -1,7 +1,6 @@
 """Where a collection's records come from: files, OpenAlex, and an indexer's finished work."""
 
 from sidecite.engine.sources.building import build_from_files, grow_collection, rebuild_collection
-from sidecite.engine.sources.files import read_sources
 from sidecite.engine.sources.keeping import (
     Holding,
     current_origin,
@@ -26,7 +25,6 @@ __all__ = [
     "disclose",
     "grow_collection",
     "list_holdings",
-    "read_sources",
     "rebuild_collection",
     "remove_holding",
     "rename_holding",

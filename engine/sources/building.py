@@ -42,14 +42,16 @@ def build_from_files(
     algorithms: Sequence[str] = (),
     word_vectors: Path | None = None,
 ) -> Summary:
-    """Make a collection of these files alone, in place of any that has the name."""
+    """Make a collection of these files and the records finished for it, in place of any that has the name."""
     sources = file_sources(files, progress)
     if word_vectors and not word_vectors.is_file():
         raise InputError(f"There is no file of word vectors at {word_vectors}.")
     recipe = Recipe(tuple(map(_absolute, files)), _absolute(vocabulary), _absolute(word_vectors))
     with claimed(name):
         refuse_newer_recipe(name)
-        return _build(name, recipe, sources, algorithms, progress)
+        summary = _build(name, recipe, sources, algorithms, progress)
+        (folder_of(name) / HARVEST).unlink(missing_ok=True)  # Growing it later must not bring that back.
+        return summary
 
 
 def grow_collection(name: str, origin: Origin, progress: Progress = SILENT, *, key: str = "") -> Summary:
@@ -123,7 +125,10 @@ def _build(
 ) -> Summary:
     from sidecite.engine.labelling import finished_records
 
-    records = merge(_with_finished(sources, finished_records(name)), progress)
+    finished = finished_records(name)
+    if count := sum(isinstance(record, Work) for record in finished):
+        progress.report(f"Including {counted(count, 'record')} that you labelled")
+    records = merge(_with_finished(sources, finished), progress)
     if recipe.vocabulary and recipe.vocabulary not in gone:
         records = _within_vocabulary(records, Path(recipe.vocabulary), progress)
     vectors = Path(recipe.word_vectors) if recipe.word_vectors and recipe.word_vectors not in gone else None

@@ -1,17 +1,11 @@
-"""Several files of mixed kinds as one stream of records."""
+"""Several files of mixed kinds as sources of records."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 from sidecite.engine.formats import format_of, read_records
-from sidecite.engine.progress import SILENT, Progress
-from sidecite.engine.records import Concept, Work
-from sidecite.engine.sources.merging import Source, merge
-
-
-def read_sources(paths: Sequence[Path], progress: Progress = SILENT) -> Iterator[Work | Concept]:
-    """The records of all the files, each work once."""
-    return merge(file_sources(paths, progress), progress)
+from sidecite.engine.progress import Progress
+from sidecite.engine.sources.merging import Source
 
 
 def file_sources(paths: Sequence[Path], progress: Progress) -> list[Source]:

@@ -101,9 +101,6 @@ class Vocabulary:
     def __getitem__(self, number: int) -> Concept:
         return self._concepts("WHERE number = ?", int(number))[0]
 
-    def concepts(self, numbers: Iterable[int]) -> list[Concept]:
-        return [self[number] for number in numbers]
-
     @cached_property
     def languages(self) -> list[str]:
         """The languages in which there are preferred labels."""

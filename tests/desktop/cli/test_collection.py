@@ -4,7 +4,7 @@ import msgspec
 import pytest
 
 from sidecite.engine.collection import open_collection
-from sidecite.engine.sources.recipe import claimed
+from sidecite.engine.sources.recipe import HARVEST, claimed, folder_of
 from tests.support.corpus import make_works, uri
 from tests.support.openalex import Reply, record
 
@@ -193,3 +193,18 @@ def test_two_copies_cannot_work_on_one_collection(collection, openalex):
     with claimed("mine"):
         assert "being built" in collection("grow", "mine", "--search", "lava").err
     assert openalex.seen == []
+
+
+def test_export_replaces_an_export_but_no_other_file(collection, small_collection, bibliography, tmp_path):
+    before = bibliography.read_bytes()
+    assert (collection("export", "small", bibliography).status, bibliography.read_bytes()) == (1, before)
+    (tmp_path / "small.sidecite").write_text("an older export")
+    assert collection("export", "small", tmp_path / "small.sidecite").status == 0
+
+
+def test_building_from_files_forgets_what_was_downloaded_under_that_name(collection, works):
+    download = folder_of("earth") / HARVEST
+    download.parent.mkdir(parents=True)
+    download.touch()
+    assert collection("build", "earth", works).status == 0
+    assert not download.exists()

@@ -6,10 +6,16 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from sidecite.engine.errors import InputError
+from sidecite.engine.progress import SILENT
 from sidecite.engine.records import Work
-from sidecite.engine.sources import read_sources
+from sidecite.engine.sources.files import file_sources
 from sidecite.engine.sources.merging import Source, merge
 from tests.support.openalex import record
+
+
+def read_sources(paths):
+    return merge(file_sources(paths, SILENT), SILENT)
+
 
 WEB_OF_SCIENCE = """FN Clarivate Analytics Web of Science
 VR 1.0

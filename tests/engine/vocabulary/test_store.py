@@ -32,7 +32,7 @@ def found(vocabulary, text):
 
 def test_concepts_come_back_as_they_went_in(vocabulary):
     assert list(vocabulary) == CONCEPTS
-    assert vocabulary.concepts([2, 0]) == [CONCEPTS[2], CONCEPTS[0]]
+    assert vocabulary[2] == CONCEPTS[2]
     assert (len(vocabulary), vocabulary.languages, vocabulary.deprecated) == (9, ["de", "en"], [3, 4, 7])
 
 
