@@ -10,7 +10,7 @@ from sidecite.desktop.cli.terminal import TerminalProgress, plain, positive, pri
 from sidecite.engine.clicks import NOTICE, ClickLog, ClickSettings
 from sidecite.engine.collection import Collection, open_collection
 from sidecite.engine.errors import InputError, StorageError
-from sidecite.engine.formats import read_queries
+from sidecite.engine.formats import find_identifiers, read_queries
 from sidecite.engine.records import Answer, Task, Work
 from sidecite.engine.text import counted, family_name
 from sidecite.engine.writing import (
@@ -88,11 +88,16 @@ def _advise(arguments: argparse.Namespace) -> None:
     task = Task(arguments.task)
     paper = open_paper(arguments.file, arguments.bibliography, arguments.title or "")
     _refuse_empty(paper)
+    named = None if arguments.file else _named_work(paper.title)
     if arguments.collection is None:
-        collection = best_collection(paper.evidence, task, _open, text=paper.title)
+        collection = best_collection([named] if named else paper.evidence, task, _open, text=paper.title)
     else:
         collection = _open(arguments.collection)
-    advice = Adviser().advise(paper, task, collection, algorithm=arguments.algorithm, limit=arguments.limit)
+    adviser = Adviser()
+    about = adviser.resolve(paper.title, paper, collection).work if named else None
+    advice = adviser.advise(
+        paper, task, collection, about=about, algorithm=arguments.algorithm, limit=arguments.limit
+    )
     _report(paper, advice)
     if arguments.format == "jsonl":
         name = arguments.file or arguments.bibliography
@@ -104,6 +109,12 @@ def _advise(arguments: argparse.Namespace) -> None:
         _print_items(advice.items, task)
     sys.stdout.flush()
     _log(advice.answer)
+
+
+def _named_work(title: str) -> Work | None:
+    """A DOI or the like in place of a title would otherwise be searched for as words."""
+    identifiers = find_identifiers(title)
+    return Work("", **identifiers._asdict()) if any(identifiers) and len(title.split()) == 1 else None
 
 
 def _refuse_empty(paper: Paper) -> None:

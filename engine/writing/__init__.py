@@ -11,7 +11,7 @@ from sidecite.engine.writing.adviser import Adviser
 from sidecite.engine.writing.batch import answer_batch
 from sidecite.engine.writing.choosing import Coverage, best_collection, coverage
 from sidecite.engine.writing.dismissals import Dismissals
-from sidecite.engine.writing.paper import Basis, Paper, Reference, open_paper
+from sidecite.engine.writing.paper import Basis, Paper, Reference, find_bibliography, open_paper
 
 __all__ = [
     "MANUSCRIPT_SUFFIXES",
@@ -31,6 +31,7 @@ __all__ = [
     "answer_batch",
     "best_collection",
     "coverage",
+    "find_bibliography",
     "is_manuscript",
     "open_paper",
     "read_manuscript",

@@ -22,6 +22,7 @@ SPARE = 5  # suggestions asked for beyond the limit, as some turn out to be one 
 FILTERED_DEPTH = 300  # how far down a ranking a filter looks
 
 NOTHING_TO_ASK = "There is nothing to go on yet: give the paper a title or some references."
+UNKNOWN_KEYS = "The library has none of the keys that the manuscript cites; open the one that does."
 NO_COLLECTION = "This paper is not covered by any collection; build one for its field."
 FILTERED_OUT = "No suggestion passes the filters."
 NOTHING_FOUND = "There is nothing more to suggest."
@@ -55,7 +56,9 @@ class Adviser:
             recognition = _recognise(paper.references, lookup)
             question = ask(paper, task, about, lookup, State.CITED in filters.states)
             if paper.is_empty and about is None:
-                answer = Answer(task, "", _FROM_LIBRARY, note=NOTHING_TO_ASK)
+                answer = Answer(
+                    task, "", _FROM_LIBRARY, note=UNKNOWN_KEYS if paper.references else NOTHING_TO_ASK
+                )
                 return Advice((), answer, recognition, question.dismissals)
             if paper.entries != self._holdings.entries:
                 self._holdings = Holdings(paper.entries)
@@ -120,10 +123,13 @@ def _ask_collection(
 ) -> Answer:
     if collection is None:
         return Answer(question.task, "", _FROM_LIBRARY, covered=False, note=NO_COLLECTION)
-    exclude = all_ids(lookup.find(question.barred)) | _dismissed_ids(question, collection)
-    return Recommender(collection).suggest(
+    exclude = _dismissed_ids(question, collection)
+    if question.task != Task.SUBJECTS:
+        exclude |= all_ids(lookup.find(question.barred))
+    answer = Recommender(collection).suggest(
         question.task, question.query, algorithm=algorithm, limit=depth, exclude=exclude
     )
+    return answer if answer.covered else replace(answer, choice=_FROM_LIBRARY)
 
 
 def _dismissed_ids(question: Question, collection: Collection) -> set[str]:

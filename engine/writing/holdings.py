@@ -14,7 +14,6 @@ from sidecite.engine.writing.question import Question
 from sidecite.engine.writing.ranking import without_works
 
 FAINTEST = 0.05  # Less similarity than this is a common word or two.
-FAIR = 0.25
 
 
 class Holdings:
@@ -37,9 +36,8 @@ class Holdings:
             return []
         # What is missing from a reference list resembles the list as well as the paper.
         query = replace(question.query, abstract=f"{question.query.abstract} {question.reference_titles}")
-        found = [
-            similar for similar in self._shelf.similar(query, limit, exclude) if similar.score >= FAINTEST
-        ]
+        nearest = map(_with_telling_words, self._shelf.similar(query, limit, exclude))
+        found = [similar for similar in nearest if similar.words and similar.score >= FAINTEST]
         return without_works(list(map(self._work_item, found)), question.barred)
 
     def _labels(self, question: Question, limit: int) -> list[Item]:
@@ -53,24 +51,20 @@ class Holdings:
 
     def _work_item(self, similar: Similar) -> Item:
         work = similar.work
-        suggestion = Suggestion(
-            work.id,
-            similar.score,
-            work.name,
-            work,
-            reasons=(f"In your library, with the words {', '.join(similar.words)}",),
-            strength=_strength(similar.score),
-        )
+        reason = f"In your library, with the word{'s' * (len(similar.words) > 1)} {', '.join(similar.words)}"
+        suggestion = Suggestion(work.id, similar.score, work.name, work, (reason,))
         return Item(suggestion, State.OWNED, self._by_id[work.id])
+
+
+def _with_telling_words(similar: Similar) -> Similar:
+    """A number, or a letter such as the first of "e-learning", is no reason to read a work."""
+    return similar._replace(
+        words=tuple(
+            word for word in similar.words if not (word.isdecimal() or (len(word) == 1 and word.isascii()))
+        )
+    )
 
 
 def _label_item(vote: Vote) -> Item:
     reason = f"Your keyword on {counted(len(vote.works), 'similar work')} in your library"
-    suggestion = Suggestion(
-        vote.label, vote.score, vote.label, reasons=(reason,), strength=_strength(vote.score)
-    )
-    return Item(suggestion, State.OWNED)
-
-
-def _strength(score: float) -> str:
-    return "fair" if score >= FAIR else "weak"
+    return Item(Suggestion(vote.label, vote.score, vote.label, reasons=(reason,)), State.OWNED)

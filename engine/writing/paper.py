@@ -123,7 +123,7 @@ class Paper:
 
 
 def open_paper(path: Path | None = None, bibliography: Path | None = None, title: str = "") -> Paper:
-    """The paper in a manuscript or a list of references. Its library is the one given, else the one named."""
+    """The paper in a manuscript or a list of references. Its library is the one given, else its own."""
     if path and not is_manuscript(path):
         cited = read_library(path)
         if bibliography is None:
@@ -133,9 +133,30 @@ def open_paper(path: Path | None = None, bibliography: Path | None = None, title
             read_library(bibliography), Manuscript(path, keys=tuple(works), works=works), title=title
         )
     manuscript = read_manuscript(path) if path else None
-    if manuscript and manuscript.bibliographies and bibliography is None:
-        bibliography = manuscript.bibliographies[0]
+    if manuscript and bibliography is None:
+        found = find_bibliography(manuscript)
+        bibliography = found if found and found.stat().st_size else None  # A new paper's is still empty.
     return Paper(read_library(bibliography) if bibliography else None, manuscript, title=title)
+
+
+def find_bibliography(manuscript: Manuscript) -> Path | None:
+    """The first that it names, else the .bib file beside it that has most of its keys.
+
+    Pandoc's users often name theirs only on its command line.
+    """
+    if manuscript.bibliographies:
+        return manuscript.bibliographies[0]
+    wanted = manuscript.keys - manuscript.works.keys()
+
+    def keys_held(path: Path) -> int:
+        try:
+            return len(wanted & by_key(read_library(path).entries).keys())
+        except InputError:
+            return 0
+
+    beside = filter(Path.is_file, sorted(manuscript.path.parent.glob("*.bib"))) if wanted else ()
+    held = {path: count for path in beside if (count := keys_held(path))}
+    return max(held, key=held.__getitem__, default=None)
 
 
 def by_key(entries: Sequence[Entry]) -> dict[str, Entry]:

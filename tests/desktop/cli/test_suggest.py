@@ -78,6 +78,7 @@ def test_a_batch_answers_every_query_in_order_and_is_not_logged(sidecite, tmp_pa
     [
         ([], "Give a manuscript"),
         (["--title", " "], "no title"),
+        (["--title", "10.5555/unknown"], "try its title"),
         (["none.tex"], "Cannot read"),
         (["empty.tex"], "no title"),
         (["empty.bib"], "empty.bib"),
@@ -94,3 +95,10 @@ def test_bad_input_gets_one_sentence(sidecite, tmp_path, monkeypatch, words, cau
     status, out, err = sidecite("suggest", "citations", *words)
     assert (status, out, len(err.splitlines())) == (1, "", 1)
     assert cause in err
+
+
+def test_a_doi_in_place_of_a_title_stands_for_its_work(sidecite):
+    out = sidecite("suggest", "related", "--title", "https://doi.org/10.5555/W1", "--format", "jsonl").out
+    related = [WORKS[found["id"]] for found in json.loads(out)["suggestions"][:3]]
+    assert {work.venue for work in related} == {WORKS["w1"].venue}
+    assert WORKS["w1"] not in related

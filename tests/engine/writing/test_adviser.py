@@ -219,3 +219,37 @@ def test_search_results_carry_their_state(paper, untidy):
         for item in Adviser().search("glacier OR ice OR firn", paper, untidy, 99)
     }
     assert [states[name] for name in ("preprint", "w15", "w20")] == [State.CITED, State.OWNED, State.NEW]
+
+
+def test_a_manuscript_that_names_no_bibliography_takes_the_one_beside_it_with_its_keys(tmp_path):
+    (tmp_path / "paper.md").write_text("Ice melts [@first; @owned].")
+    (tmp_path / "another.bib").write_text(bibtex("else", title="Else"))
+    (tmp_path / "blank.bib").touch()
+    assert open_paper(tmp_path / "paper.md").library is None
+    (tmp_path / "few.bib").write_text(ENTRIES[0])
+    (tmp_path / "most.bib").write_text("".join(ENTRIES))
+    assert open_paper(tmp_path / "paper.md").library.name == "most.bib"
+
+
+def test_keys_that_nothing_explains_are_named_as_the_reason_for_an_empty_list(tmp_path):
+    (tmp_path / "paper.md").write_text("Ice melts [@first].")
+    assert "none of the keys" in Adviser().advise(open_paper(tmp_path / "paper.md"), Task.RELATED, None).note
+
+
+def test_a_new_paper_whose_bibliography_is_empty_goes_by_its_title(tmp_path, small_collection):
+    assert Adviser().advise(open_paper(write_paper(tmp_path, [], "")), Task.CITATIONS, small_collection).items
+
+
+def test_outside_the_field_the_library_answers_in_its_own_name_and_claims_no_chance(
+    tmp_path, small_collection
+):
+    entries = [bibtex("soup", title="Leek soup 2"), bibtex("other", title="Volume 2")]
+    paper = open_paper(write_paper(tmp_path, entries, "", title="Leek soup, part 2"))
+    advice = Adviser().advise(paper, Task.RELATED, small_collection)
+    (item,) = advice.items
+    assert (advice.covered, advice.answer.choice.algorithm, item.suggestion.strength) == (
+        False,
+        "library",
+        "",
+    )
+    assert item.suggestion.reasons == ("In your library, with the words Leek, soup",)
