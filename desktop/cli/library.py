@@ -53,27 +53,40 @@ def _row(entry: Entry) -> tuple[object, ...]:
 
 
 def _add(arguments: argparse.Namespace) -> None:
-    edit = add_work(arguments.file, _find_work(arguments.work, arguments.collection))
+    from sidecite.engine.clicks import Action, ClickLog
+
+    holders = _find_work(arguments.work, arguments.collection)
+    edit = add_work(arguments.file, next(iter(holders.values())))
     remember_edit(edit)
+    log = ClickLog()
+    for collection, work in holders.items():
+        log.acted_later(collection, work.id, Action.ADDED)
+    log.flush(0.5)  # If another program holds the log, it is tried again at exit.
     say(f"Added to {arguments.file}." if edit.changed else f"{arguments.file} has this work already.")
     print(plain(edit.key))
 
 
-def _find_work(id: str, name: str | None) -> Work:
+def _find_work(id: str, name: str | None) -> dict[str, Work]:
+    """The work with this id or identifier, as each collection that has it describes it."""
     from sidecite.engine.collection import list_collections, open_collection
     from sidecite.engine.formats import find_identifiers
 
-    identified = Work("", **find_identifiers(id)._asdict())
-    names = [name] if name else [summary.name for summary in list_collections()]
-    for each in names:
+    identifiers, holders = find_identifiers(id), {}
+    for each in [name] if name else [summary.name for summary in list_collections()]:
         collection = open_collection(each, TerminalProgress())
-        if work := collection.works.get(id):
-            return work
-        [number] = collection.matcher.match([identified])
+        number = collection.works.number(id)
+        if number is None:
+            [number] = collection.matcher.match([Work("", **identifiers._asdict())])
         if number is not None:
-            return collection.works[number]
-    where = f"The collection {name} has no" if name else "No collection has a"
-    raise InputError(f"{where} work with the id {id!r}; `sidecite suggest --format jsonl` prints ids.")
+            holders[each] = collection.works[number]
+    if not holders:
+        where = f"The collection {name} has no" if name else "No collection has a"
+        raise InputError(f"{where} work with the id {id!r}; `sidecite suggest --format jsonl` prints ids.")
+    if not any(identifiers) and len({work.name for work in holders.values()}) > 1:
+        raise InputError(
+            f"{id!r} is another work in each of {', '.join(holders)}; name one with --collection."
+        )
+    return holders
 
 
 def _tag(arguments: argparse.Namespace) -> None:

@@ -82,6 +82,8 @@ class _TintedSvg(QIconEngine):
         _renderer(self._name, tint.name()).render(painter, square)
 
     def pixmap(self, size: QSize, mode: QIcon.Mode, state: QIcon.State) -> QPixmap:
+        if size.isEmpty():  # A button is squeezed to nothing while its list is being laid out.
+            return QPixmap()
         pixmap = QPixmap(size)
         pixmap.fill(Qt.GlobalColor.transparent)
         with QPainter(pixmap) as painter:

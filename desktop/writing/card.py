@@ -29,11 +29,12 @@ class Verb(Enum):
 
 def verbs_for(item: Item, *, taggable: bool, dismissible: bool) -> set[Verb]:
     work = item.suggestion.work
+    is_own = item.entry and item.entry.work == work  # A library's address is any page, paywalled or not.
     possible = {
         Verb.ADD: item.state == State.NEW if work else taggable,
         Verb.COPY: True,
         Verb.OPEN: bool(link_of(item)),
-        Verb.READ: bool(work and work.url and work.url != work.link),
+        Verb.READ: bool(work and work.url and work.url != work.link and not is_own),
         Verb.DISMISS: dismissible,
     }
     return {verb for verb, is_possible in possible.items() if is_possible}

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QMenu, QWidget
 from sidecite.desktop.shared import Context, Lane, choose_save_file, make_action
 from sidecite.desktop.writing.session import Session
 from sidecite.desktop.writing.wording import quoted
-from sidecite.engine.library import Entry, cite_as, export_works
+from sidecite.engine.library import Entry, cite_as, export_works, with_keys
 from sidecite.engine.text import counted
 
 STYLES = {"latex": "\\cite", "pandoc": "[@key]", "bibtex": "BibTeX", "text": "text"}
@@ -58,9 +58,9 @@ def copy_text(context: Context, text: str, remark: str = "") -> None:
 
 def copy_entries(session: Session, entries: Sequence[Entry], remark: str = "") -> None:
     """A work that is in no library is an entry without a key."""
-    style, context = session.settings.copy_style, session.context
+    style, context, library = session.settings.copy_style, session.context, session.paper.library
     context.runner.start(
-        lambda _: "\n".join(cite_as(style, entry.work, entry.key) for entry in entries),
+        lambda _: "\n".join(cite_as(style, entry.work, entry.key) for entry in with_keys(entries, library)),
         lambda text: copy_text(context, text, remark),
         key=copy_entries,
         lane=Lane.LONG,
@@ -75,9 +75,13 @@ def export_entries(parent: QWidget, session: Session, entries: Sequence[Entry]) 
     if library and library.path and path.resolve() == library.path.resolve():
         context.error.emit(f"Exporting to {path.name} would replace your library; choose another name.")
         return
-    keys = {entry.work.id: entry.key for entry in entries if entry.key}
+
+    def export(_: object) -> None:
+        keys = {entry.work.id: entry.key for entry in with_keys(entries, library)}
+        export_works([entry.work for entry in entries], path, keys=keys)
+
     context.runner.start(
-        lambda _: export_works([entry.work for entry in entries], path, keys=keys),
+        export,
         lambda _: context.status.emit(f"Exported {counted(len(entries), 'work')} to {path.name}."),
         lane=Lane.WRITE,
     )

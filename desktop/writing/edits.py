@@ -12,10 +12,9 @@ from PySide6.QtWidgets import QWidget
 from sidecite.desktop.sample import sample_folder
 from sidecite.desktop.shared import Lane, ask, choose_save_file
 from sidecite.desktop.writing.session import Session
-from sidecite.desktop.writing.trail import Click
 from sidecite.desktop.writing.wording import quoted
-from sidecite.engine.clicks import Action
-from sidecite.engine.errors import SideciteError
+from sidecite.engine.clicks import Action, Click
+from sidecite.engine.errors import InputError, SideciteError
 from sidecite.engine.files import write_bytes
 from sidecite.engine.library import Entry, add_work, tag_entry
 from sidecite.engine.records import Suggestion, Work
@@ -98,10 +97,16 @@ class Edits(QObject):
             self._context.status.emit(f"Undone: {step.summary}")
             self._refresh(step.action)
 
+        def fail(error: SideciteError) -> None:
+            if not isinstance(error, InputError):  # A locked file or a closed Zotero is worth another try.
+                self._steps.append(step)
+                self.undone.emit()
+            self._context.error.emit(str(error))
+
         if self._steps:
             step = self._steps.pop()
             self.undone.emit()
-            self._context.runner.start(lambda _: step.undo(), finish, lane=Lane.WRITE)
+            self._context.runner.start(lambda _: step.undo(), finish, failed=fail, lane=Lane.WRITE)
 
     def _apply(
         self,

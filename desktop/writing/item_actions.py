@@ -14,8 +14,7 @@ from sidecite.desktop.writing.edits import Change, Edits
 from sidecite.desktop.writing.panel import Panel
 from sidecite.desktop.writing.session import Focus, Session
 from sidecite.desktop.writing.table import LibraryTable
-from sidecite.desktop.writing.trail import Click
-from sidecite.engine.clicks import Action
+from sidecite.engine.clicks import Action, Click
 from sidecite.engine.library import Entry
 from sidecite.engine.writing import Item
 
@@ -58,8 +57,8 @@ class ItemActions(QObject):
         match verb:
             case Verb.ADD if suggestion.work:
                 self.edits.add(suggestion.work, click)
-            case Verb.ADD:
-                self.edits.tag(self._session.focus.selected[0], suggestion.name, click)
+            case Verb.ADD if page.reply and page.reply.entry:
+                self.edits.tag(page.reply.entry, suggestion.name, click)
             case Verb.DISMISS if page.reply and page.reply.advice:
                 self.edits.dismiss(suggestion, page.reply.advice.dismissals, click)
             case Verb.COPY:

@@ -94,6 +94,7 @@ class LibraryPane(QWidget):
             self.empty.explain("sidecite", "Find what your paper should also cite", text, *self._ways_in)
 
     def _lay_out(self) -> None:
+        self.setMinimumWidth(self.fontMetrics().horizontalAdvance("0") * 38)  # an author and some title
         self._stack.addWidget(QWidget())  # until it is known what there is to show
         self._stack.addWidget(self.table)
         self._stack.addWidget(self.empty)

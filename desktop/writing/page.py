@@ -12,7 +12,7 @@ from sidecite.desktop.writing.cards import CardList
 from sidecite.desktop.writing.copying import STYLES
 from sidecite.desktop.writing.requester import Reply
 from sidecite.desktop.writing.session import Session
-from sidecite.desktop.writing.trail import Trail
+from sidecite.engine.clicks import Trail
 from sidecite.engine.records import Task
 from sidecite.engine.writing import Item
 
@@ -73,7 +73,7 @@ class Page(QStackedWidget):
         self.progress.setValue(round(100 * (fraction or 0)))
 
     def verbs(self, item: Item) -> set[Verb]:
-        return verbs_for(item, taggable=len(self._session.focus.selected) == 1, dismissible=bool(self.task))
+        return verbs_for(item, taggable=bool(self.reply and self.reply.entry), dismissible=bool(self.task))
 
     def _dress(self, card: Card, item: Item) -> None:
         card.fill(item, self.verbs(item), STYLES[self._session.settings.copy_style])

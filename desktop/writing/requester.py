@@ -22,6 +22,7 @@ class Reply(NamedTuple):
     items: tuple[Item, ...]
     collection: Summary | None
     advice: Advice | None = None  # None for a search
+    entry: Entry | None = None  # the one that was asked about, which may no longer be the selected one
 
 
 class Requester(QObject):
@@ -58,7 +59,8 @@ class Requester(QObject):
             advice = self._adviser.advise(
                 paper, task, collection, about=about, algorithm=algorithm, limit=limit, filters=filters
             )
-            return Reply(advice.items, collection.summary if collection else None, advice)
+            entry = focus.single.entry if focus.single else None
+            return Reply(advice.items, collection.summary if collection else None, advice, entry)
 
         self._ask(work)
 

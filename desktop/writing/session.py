@@ -15,7 +15,15 @@ from sidecite.desktop.writing.watcher import Watcher
 from sidecite.engine.errors import InputError, SideciteError
 from sidecite.engine.library import Entry, Library, read_library
 from sidecite.engine.progress import Progress
-from sidecite.engine.writing import Found, Manuscript, Paper, State, is_manuscript, read_manuscript
+from sidecite.engine.writing import (
+    Found,
+    Manuscript,
+    Paper,
+    State,
+    find_bibliography,
+    is_manuscript,
+    read_manuscript,
+)
 from sidecite.engine.zotero import Source, Zotero
 
 
@@ -74,13 +82,13 @@ class Session(QObject):
         """Open a manuscript, a library, or one of each. What is not replaced stays if it still belongs."""
         manuscript = next((path.absolute() for path in paths if is_manuscript(path)), None)
         library = next((path.absolute() for path in paths if not is_manuscript(path)), None)
-        origin, draft = self.origin, self.paper.manuscript
+        origin, draft, entries = self.origin, self.paper.manuscript, self.paper.entries
 
         def sort_out(_: Progress) -> Origin:
             if library:
                 stays = draft and not manuscript and _could_serve(read_library(library), draft)
                 return Origin(str(library), origin.manuscript if stays else str(manuscript or ""))
-            if manuscript and (read_manuscript(manuscript).bibliographies or self._is_sample):
+            if manuscript and (self._is_sample or _brings_its_library(read_manuscript(manuscript), entries)):
                 return Origin(manuscript=str(manuscript))
             return replace(origin, manuscript=str(manuscript or ""))
 
@@ -161,9 +169,9 @@ class Session(QObject):
             library = self.zotero.read(origin.zotero, progress)
         elif origin.bibliography and not self._is_unstarted(Path(origin.bibliography)):
             library = read_library(Path(origin.bibliography))
-        elif manuscript and manuscript.bibliographies:
+        elif manuscript and (own := find_bibliography(manuscript)):
             try:
-                library = read_library(manuscript.bibliographies[0])
+                library = read_library(own)
             except InputError as error:  # A new paper's bibliography is still empty.
                 problems.append(str(error))
         paper = Paper(library, manuscript)
@@ -194,5 +202,15 @@ class Session(QObject):
 
 
 def _could_serve(library: Library, manuscript: Manuscript) -> bool:
-    has_a_key = not set(manuscript.keys).isdisjoint(entry.key for entry in library.entries)
-    return has_a_key or not manuscript.bibliographies
+    return _has_a_key(library.entries, manuscript) or not manuscript.bibliographies
+
+
+def _brings_its_library(manuscript: Manuscript, present: Sequence[Entry]) -> bool:
+    """One that merely lies beside it does not displace a library that serves."""
+    return bool(
+        manuscript.bibliographies or (not _has_a_key(present, manuscript) and find_bibliography(manuscript))
+    )
+
+
+def _has_a_key(entries: Sequence[Entry], manuscript: Manuscript) -> bool:
+    return not set(manuscript.keys).isdisjoint(entry.key for entry in entries)

@@ -15,6 +15,7 @@ from PySide6.QtCore import (
     Qt,
     Signal,
 )
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QTableView
 
 from sidecite.desktop.shared import Tone, colour, icon, plain_tip
@@ -160,6 +161,13 @@ class LibraryTable(QTableView):
     def keyboardSearch(self, search: str) -> None:
         """Leave it to the search box: Qt's own search would go through every row on the UI thread."""
         self.typed.emit(search)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """In a narrow table, other columns give way to the title."""
+        digits = self.width() // self.fontMetrics().horizontalAdvance("0")
+        self.setColumnHidden(Column.KEY, digits < 64)
+        self.setColumnHidden(Column.YEAR, digits < 48)
+        super().resizeEvent(event)
 
     def _select(self, ids: set[str]) -> list[int]:
         numbers = [number for number, entry in enumerate(self.entries.rows) if entry.work.id in ids]

@@ -9,6 +9,7 @@ from sidecite.engine.clicks.rows import Row, latest_rows
 from sidecite.engine.clicks.scope import ARMS, Scope
 from sidecite.engine.clicks.statistics import Rate, percent
 from sidecite.engine.clicks.store import Action, erase_clicks
+from sidecite.engine.clicks.trail import Click, Trail
 
 __all__ = [
     "ARMS",
@@ -17,6 +18,7 @@ __all__ = [
     "TOO_LITTLE",
     "Action",
     "Breakdown",
+    "Click",
     "ClickLog",
     "ClickSettings",
     "Imported",
@@ -26,6 +28,7 @@ __all__ = [
     "Report",
     "Row",
     "Scope",
+    "Trail",
     "erase_clicks",
     "export_clicks",
     "import_clicks",

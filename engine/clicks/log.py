@@ -22,6 +22,7 @@ NOTICE = (
 )
 ANSWERS_REMEMBERED = 500
 LONGEST_BACKLOG = 50_000
+LONGEST_DELAY_MS = 3_600_000  # between seeing a suggestion in one run and acting on it in another
 
 _REQUEST = "INSERT OR IGNORE INTO requests VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
 _SHOWN = """
@@ -34,6 +35,13 @@ _SHOWN = """
 _ACTED = """
     UPDATE impressions SET actions = actions & ~:clear | :set, changed = max(changed + 1, :now)
     WHERE request = (SELECT id FROM requests WHERE uid = :uid) AND item = :item
+"""
+_ACTED_LATER = """
+    UPDATE impressions SET actions = actions | :set, changed = max(changed + 1, :now)
+    WHERE item = :item AND request = (
+        SELECT id FROM requests JOIN impressions ON request = id
+        WHERE time > :since AND collection = :collection AND item = :item ORDER BY time DESC LIMIT 1
+    )
 """
 
 _Values = tuple[object, ...] | dict[str, object]
@@ -56,7 +64,7 @@ def switch_logging(enabled: bool) -> str:
 
 
 class ClickLog:
-    """Any thread may call it. Logging never raises and never waits for the disk.
+    """Any thread may call it. Logging never raises and never waits for the database.
 
     What cannot be written is kept and tried again with the next event; `problem` says why meanwhile.
     """
@@ -97,6 +105,12 @@ class ClickLog:
         if offered := self._offered.get(request, {}).get(item):
             self.shown(request, item, offered[0])
         self._submit(_ACTED, {"uid": request, "item": item, "clear": 0, "set": BITS[action], "now": _now()})
+
+    def acted_later(self, collection: str, item: str, action: Action) -> None:
+        """The user did something with an item, which counts if an earlier run has just suggested it."""
+        now = _now()
+        when = {"now": now, "since": now - LONGEST_DELAY_MS}
+        self._submit(_ACTED_LATER, {"collection": collection, "item": item, "set": BITS[action], **when})
 
     def undone(self, request: str, item: str, action: Action) -> None:
         """The user took an action back."""

@@ -65,7 +65,8 @@ def import_clicks(paths: Sequence[Path], progress: Progress = SILENT) -> Importe
         log.execute(_MERGE_REQUESTS)
         changed = log.execute(_MERGE_IMPRESSIONS).rowcount
         added = _count(log, "impressions") - before
-        collections = [name for (name,) in log.execute("SELECT DISTINCT collection FROM new_requests")]
+        named = log.execute("SELECT DISTINCT collection FROM new_requests WHERE collection != ''")
+        collections = [name for (name,) in named]
         return Imported(added, changed - added, _count(log, "new_impressions") - changed, collections)
 
 

@@ -57,7 +57,7 @@ class Row(Struct, gc=False):
 
 
 def read_rows(scope: Scope, *, confidential: bool, newest_first: bool = False) -> Iterator[Row]:
-    """Unless `confidential` rows are asked for, they hold nothing from which to guess a draft's topic.
+    """Unless `confidential` rows are asked for, only a collection's name can hint at a draft's topic.
 
     That rules out what was suggested, public or not, and features that are named after a user's text,
     such as "venue:Nature".

@@ -2,6 +2,10 @@ import json
 
 import pytest
 
+from sidecite.engine.clicks import read_outcomes
+from sidecite.engine.collection import build_collection
+from sidecite.engine.records import Work
+
 OLD = (
     "@book{Aalto1999,\n  author = {Aalto, A.},\n  title = {Ice},\n  year = {1999},\n  keywords = {ice},\n}\n"
 )
@@ -47,3 +51,25 @@ def test_add_tag_and_undo(sidecite, path, small_collection):
 def test_a_mistake_gets_one_line_and_changes_nothing(sidecite, path, small_collection, words):
     status, out, err = sidecite("library", words[0], path, *words[1:])
     assert (status, out, err.count("\n"), path.read_text()) == (1, "", 1, OLD)
+
+
+def test_an_id_that_two_collections_give_to_different_works_needs_a_collection(
+    sidecite, path, small_collection
+):
+    build_collection("kitchen", [Work("w3", "Leek soup"), Work("w4", "Rye bread")])
+    status, _, err = sidecite("library", "add", path, "w3")
+    assert (status, "kitchen, small" in err, path.read_text()) == (1, True, OLD)
+    sidecite("library", "add", path, "w3", "--collection", "kitchen")
+    assert shown(sidecite, path)[1]["title"] == "Leek soup"
+
+
+def test_adding_what_the_terminal_suggested_is_a_click_on_its_latest_impression(
+    sidecite, path, small_collection
+):
+    for _ in range(2):
+        out = sidecite(
+            "suggest", "citations", "--title", "Lava and ash", "--limit", 2, "--format", "jsonl"
+        ).out
+    sidecite("library", "add", path, json.loads(out)["suggestions"][1]["id"])
+    clicked = [[seen.clicked for seen in outcome.impressions] for outcome in read_outcomes("small")]
+    assert clicked == [[False, False], [False, True]]

@@ -57,3 +57,8 @@ def test_a_row_is_seen_once_and_only_when_it_is_on_screen(qtbot, monkeypatch):
     qtbot.wait(40)
     assert 50 not in seen
     assert len(seen) == len(set(seen))
+
+
+def test_an_icon_without_room_draws_nothing_and_does_not_complain(qapp, qtlog):
+    assert icon("add").pixmap(15, 0).isNull()
+    assert not qtlog.records

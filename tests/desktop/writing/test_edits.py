@@ -1,7 +1,10 @@
+from pathlib import Path
+
 from PySide6.QtWidgets import QApplication
 
 from sidecite.desktop.writing.dismissed import DismissedDialog
 from sidecite.desktop.writing.edits import WRITE_HERE
+from sidecite.desktop.writing.session import Focus
 from sidecite.engine.library import read_library
 from tests.support.window import GLACIERS, answer, latex, pick_file, press
 
@@ -83,3 +86,28 @@ def test_a_title_alone_can_start_a_bibliography(author, small_collection, tmp_pa
     assert author.ids
     author.keys_in("Ctrl+Z")
     assert author.keys == []
+
+
+def test_a_label_goes_to_the_entry_that_it_was_suggested_for(author, paper):
+    author.select(1)
+    author.keys_in("Alt+3")
+    label, session = author.page.list.items[0].suggestion.name, author.view.session
+    session.settings.exports[str(paper[0].resolve())] = False
+    session.set_focus(Focus((session.paper.entries[2],)))  # whose labels have yet to arrive
+    author.click(0, "Tag")
+    assert [entry.work.subjects for entry in read_library(paper[0]).entries[1:3]] == [(label,), ()]
+
+
+def test_an_undo_that_could_not_write_can_be_tried_again(author, paper, monkeypatch):
+    def refuse(*_):
+        raise PermissionError(13, "Permission denied")
+
+    before = paper[0].read_bytes()
+    answer(WRITE_HERE)
+    author.click(0, "Add")
+    with monkeypatch.context() as locked:
+        locked.setattr(Path, "replace", refuse)
+        author.keys_in("Ctrl+Z")
+    assert paper[0].read_bytes() != before
+    author.keys_in("Ctrl+Z")
+    assert paper[0].read_bytes() == before

@@ -146,3 +146,22 @@ def test_another_papers_bibliography_closes_the_manuscript(author, paper, tmp_pa
         author.view.session.open_files([path])
         author.wait()
         assert author.view.session.origin.manuscript == manuscript
+
+
+def test_titles_stay_readable_in_a_narrow_window(author, paper):
+    table = author.view.library.table
+    assert not table.isColumnHidden(Column.KEY)
+    author.window.resize(author.window.minimumSizeHint().width(), 600)
+    author.wait(lambda: table.isColumnHidden(Column.KEY))
+    assert table.columnWidth(Column.TITLE) > table.columnWidth(Column.AUTHOR)
+
+
+def test_a_bibliography_beside_a_manuscript_displaces_only_a_library_that_does_not_serve(
+    author, paper, tmp_path
+):
+    (folder := tmp_path / "other").mkdir()
+    (folder / "beside.bib").write_text(bibtex(GLACIERS[0]) + bibtex(GLACIERS[20]))
+    for cited, library in ((GLACIERS[0], "refs.bib"), (GLACIERS[20], "beside.bib")):
+        (folder / "draft.md").write_text(f"Ice melts [@{cited.id}].")
+        author.open(None, folder / "draft.md")
+        assert author.view.session.paper.library.name == library

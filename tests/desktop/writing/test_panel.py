@@ -4,10 +4,13 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication
 
 from sidecite.desktop.shared import View, impressions
+from sidecite.desktop.writing.card import Verb, verbs_for
 from sidecite.desktop.writing.settings import WritingSettings
 from sidecite.engine.clicks import Action, read_outcomes
-from sidecite.engine.records import Task
+from sidecite.engine.library import Entry
+from sidecite.engine.records import Suggestion, Task, Work
 from sidecite.engine.selection import SelectionSettings
+from sidecite.engine.writing import Item
 from tests.support.corpus import make_works
 from tests.support.window import GLACIERS, bibtex, pick_file, press, write_paper
 
@@ -181,3 +184,10 @@ def test_dropping_an_entry_asks_about_it_and_dropping_a_file_opens_it(author, pa
     drop(author, data)
     assert author.keys == [volcano.id]
     assert not author.view.panel.scope.isVisible()
+
+
+def test_the_address_in_a_library_entry_is_not_called_a_free_copy():
+    work = Work("w", "Ice", doi="10.5555/w", url="https://example.org/w")
+    found = Item(Suggestion("w", 0.5, "Ice", work))
+    items = (found, found._replace(entry=Entry("w", work)))
+    assert [Verb.READ in verbs_for(item, taggable=False, dismissible=True) for item in items] == [True, False]

@@ -1,13 +1,14 @@
 """Ties what is on screen to the click log."""
 
-from sidecite.engine.clicks import Action, ClickLog
+from sidecite.engine.clicks.log import ClickLog
+from sidecite.engine.clicks.store import Action
 from sidecite.engine.records import Answer
 
 
 class Trail:
     """One list's entries in the log.
 
-    A list is refreshed after every save and dismissal. A suggestion that stays on it is still one
+    A list is refreshed after every save and decision. A suggestion that stays on it is still one
     impression, and what is done with it counts for the request that first showed it.
     """
 
