@@ -20,7 +20,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--collection", metavar="NAME", help="the collection that suggests labels (default: the last used)")
     add("--output", type=Path, metavar="FILE", help="write the batch with its labels, and open no window")
     add("--accept-above", type=_probability, metavar="P", help="unattended: assign what has this confidence")
-    add("--format", choices=("same", "annif", "csv"), help="of the output (default: same as the batch)")
+    add(
+        "--format",
+        choices=("same", "annif", "csv"),
+        help="of the output (default: as the batch, or csv if so named)",
+    )
     add = parser.add_argument_group("in place of the vocabulary's settings, for this output").add_argument
     add("--language", metavar="CODE", help="the language of the labels, such as de")
     add("--tag", help="the MARC tag of a new heading, such as 650")
@@ -60,7 +64,7 @@ def _write(arguments: argparse.Namespace) -> None:
     batch, output, threshold = arguments.batch, arguments.output, arguments.accept_above
     if batch is None:
         raise InputError("--output needs a BATCH to read.")
-    progress, layout = TerminalProgress(), labelling.Layout(arguments.format or "same")
+    progress, layout = TerminalProgress(), labelling.Layout(arguments.format or _format_for(batch, output))
     name = arguments.collection or labelling.choose_collection(batch)
     assistant = labelling.Assistant(open_collection(name, progress), labelling.LabellingSettings.load())
     _override(assistant.terms, arguments)
@@ -76,6 +80,14 @@ def _write(arguments: argparse.Namespace) -> None:
     for problem in report.problems:
         progress.warn(problem)
     say(f"Wrote {output} with the collection {name}: {report}.")
+
+
+def _format_for(batch: Path, output: Path) -> str:
+    """Whoever asks for review.csv does not want MARC or BibTeX in it."""
+    from sidecite.engine.formats import format_of
+
+    is_named_csv = output.suffix.lower() == ".csv"
+    return "csv" if is_named_csv and format_of(batch) not in ("sheets", "annif") else "same"
 
 
 def _override(terms: "Terms", arguments: argparse.Namespace) -> None:

@@ -18,6 +18,7 @@ from sidecite.engine.vocabulary import Hit
 KEYS = "1234567890"
 _POOL = 30  # how far a suggestion may fall and still get a new confidence
 _MOST_WORDS = 12
+_TONES = {"strong": Tone.GOOD, "fair": Tone.NORMAL}
 _ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
 _ARROWS = (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown)
 
@@ -31,7 +32,7 @@ def assign_keys(ranked: Sequence[Suggestion], held: dict[str, Suggestion]) -> di
     free = [key for key in KEYS if key not in held]
     floor = min((suggestion.score for suggestion in ranked), default=0.0)
     ids = {suggestion.id for suggestion in ranked}
-    fallen = (replace(suggestion, score=floor) for suggestion in held.values() if suggestion.id not in ids)
+    fallen = (replace(old, score=floor, strength="") for old in held.values() if old.id not in ids)
     return {
         keys.get(suggestion.id) or free.pop(0): suggestion
         for suggestion in (*ranked, *fallen)
@@ -124,9 +125,9 @@ class CandidatesPane(QWidget):
         self._impressions.watch(0 if text else len(rows))
 
     def _offered_row(self, key: str, suggestion: Suggestion) -> Row:
-        score = suggestion.score
-        tone = Tone.GOOD if score >= 0.5 else Tone.NORMAL if score >= 0.2 else Tone.MUTED
-        note = f"{score:.0%}" if score >= 0.01 else "<1%"
+        chance = f"{suggestion.score:.0%}" if suggestion.score >= 0.01 else "<1%"
+        note = chance if suggestion.strength else ""  # Without a strength, the score is no probability.
+        tone = _TONES.get(suggestion.strength, Tone.MUTED)
         concept = self._session.terms.vocabulary.get(suggestion.id)
         return Row(suggestion.name, "  ·  ".join(suggestion.reasons), note, tone, key, concept=concept)
 

@@ -14,6 +14,7 @@ class Command(NamedTuple):
     keys: tuple[str, ...]
     act: Callable[[Workbench], object]
     icon: str = ""
+    repeats: bool = False  # while its key is held, which must not wave records or labels through
 
 
 def _cycle(box: QComboBox) -> None:
@@ -22,13 +23,13 @@ def _cycle(box: QComboBox) -> None:
 
 FINISH = Command("Finish", ("Return", "Enter"), lambda bench: bench.mark(State.FINISHED), "check")
 SKIP = Command("Skip", ("S",), lambda bench: bench.mark(State.SKIPPED), "skip")
-UNDO = Command("Undo", ("U", "Ctrl+Z"), Workbench.undo, "undo")
+UNDO = Command("Undo", ("U", "Ctrl+Z"), Workbench.undo, "undo", repeats=True)
 COMMANDS = (
     FINISH,
     SKIP,
     UNDO,
-    Command("Next record", ("N", "Right"), lambda bench: bench.step(1)),
-    Command("Previous record", ("P", "Left"), lambda bench: bench.step(-1)),
+    Command("Next record", ("N", "Right"), lambda bench: bench.step(1), repeats=True),
+    Command("Previous record", ("P", "Left"), lambda bench: bench.step(-1), repeats=True),
     Command("Add the highlighted concept", ("Space",), Workbench.add_highlighted),
     Command(
         "Reject the suggestion or remove the label", ("X", "Del", "Backspace"), Workbench.drop_highlighted

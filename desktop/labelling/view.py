@@ -51,6 +51,7 @@ class LabellingView(QWidget):
         self._opening: Job | None = None
         self._waiting: tuple[Path, str | None] | None = None
         self._path: Path | None = None
+        self.first_collection: str | None = None  # for whichever batch is opened next
         self.bench: Workbench | None = None
         self.banner = Banner()
         self.empty = EmptyState()
@@ -106,11 +107,12 @@ class LabellingView(QWidget):
             self, command.text, lambda: self.bench and command.act(self.bench), command.keys[0], command.icon
         )
         action.setShortcuts([QKeySequence(keys) for keys in command.keys])
-        action.setAutoRepeat(command not in (FINISH, SKIP))  # A held key must not wave records through.
+        action.setAutoRepeat(command.repeats)
         return action
 
     def open_batch(self, path: Path, collection: str | None = None) -> None:
         """Open a batch where it was left. Without a name, the likeliest collection is taken."""
+        collection, self.first_collection = collection or self.first_collection, None
         if self._opening:  # It holds the batch's lock until it has ended.
             self._waiting = (path, collection)
             self._opening.cancel()

@@ -16,7 +16,7 @@ from sidecite.desktop.labelling.rows import RowList
 from sidecite.desktop.shared import Context, ElidedLabel, Tone
 from sidecite.engine.errors import SideciteError
 from sidecite.engine.labelling import Session, State, clipboard_text
-from sidecite.engine.records import Concept
+from sidecite.engine.records import Concept, Suggestion
 
 _LEGEND = "1–0 accept   Alt+1–0 reject   / search   Enter finish   S skip   U undo   ? all keys"
 
@@ -62,8 +62,9 @@ class Workbench(QSplitter):
         self.candidates.list.doubleClicked.connect(self.add_highlighted)
         self.details.relatives.doubleClicked.connect(self.browse)
         for key in KEYS:
-            QShortcut(QKeySequence(key), self, partial(self.accept, key))
-            QShortcut(QKeySequence(f"Alt+{key}"), self, partial(self.reject, key))
+            # A key that is held must not go on to the newcomer that gets its number.
+            QShortcut(QKeySequence(key), self, partial(self.accept, key)).setAutoRepeat(False)
+            QShortcut(QKeySequence(f"Alt+{key}"), self, partial(self.reject, key)).setAutoRepeat(False)
 
     def stop(self) -> None:
         self.save_text()
@@ -84,7 +85,7 @@ class Workbench(QSplitter):
 
     def accept(self, key: str) -> None:
         if (offer := self.candidates.offered.get(key)) and not self.candidates.search.text():
-            self._do(partial(self.session.add, offer.id, offer.score), keep_keys=True)
+            self._take(offer)
 
     def reject(self, key: str) -> None:
         if (offer := self.candidates.offered.get(key)) and not self.candidates.search.text():
@@ -92,11 +93,10 @@ class Workbench(QSplitter):
 
     def add_highlighted(self) -> None:
         if concept := self._highlighted():
-            searched = bool(self.candidates.search.text())
-            offer = None if searched else self.candidates.suggestion(concept.id)
-            self._do(
-                partial(self.session.add, concept.id, offer.score if offer else None), keep_keys=bool(offer)
-            )
+            if not self.candidates.search.text() and (offer := self.candidates.suggestion(concept.id)):
+                self._take(offer)
+            else:
+                self._do(partial(self.session.add, concept.id))
             self.back()
 
     def drop_highlighted(self) -> None:
@@ -173,6 +173,10 @@ class Workbench(QSplitter):
         """Leave any text field for the suggestions."""
         self.candidates.search.clear()
         self.candidates.list.setFocus(Qt.FocusReason.ShortcutFocusReason)
+
+    def _take(self, offer: Suggestion) -> None:
+        add = partial(self.session.add, offer.id, offer.score, calibrated=bool(offer.strength))
+        self._do(add, keep_keys=True)
 
     def _highlighted(self) -> Concept | None:
         lists = (self.record.labels, self.details.relatives)

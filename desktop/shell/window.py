@@ -8,17 +8,19 @@ from PySide6.QtCore import QByteArray, Qt, QTimer, Signal
 from PySide6.QtGui import QAction, QActionGroup, QCloseEvent, QDragEnterEvent, QDropEvent, QPaintEvent
 from PySide6.QtWidgets import QGridLayout, QMainWindow, QMenu, QWidget
 
-from sidecite.desktop.shared import Banner, Context, Lane, Tone, View, make_action, rule
+from sidecite.desktop.shared import Banner, Context, Lane, Tone, View, ask, make_action, rule
 from sidecite.desktop.shell.help import show_about, show_shortcuts
 from sidecite.desktop.shell.pages import PAGES, Pages
 from sidecite.desktop.shell.rail import Rail
 from sidecite.engine.settings import Section
 
 if TYPE_CHECKING:
+    from sidecite.desktop.labelling import LabellingView
     from sidecite.desktop.writing import WritingView
 
 COMPANION_WIDTH = 420
 STATUS_MS = 5000
+STILL_BUSY = "Sidecite is still working on a collection. Only a download can be resumed later."
 
 
 class WindowSettings(Section):
@@ -53,7 +55,12 @@ class MainWindow(QMainWindow):
         self.set_companion(self._settings.companion)
 
     def open_batch(self, path: Path | None, collection: str | None) -> None:
-        self.pages.open(View.LABELLING, (lambda view: view.open_batch(path, collection)) if path else None)
+        def begin(view: "LabellingView") -> None:
+            view.first_collection = collection
+            if path:
+                view.open_batch(path)
+
+        self.pages.open(View.LABELLING, begin)
 
     def show_view(self, view: str) -> None:
         self.statusBar().clearMessage()
@@ -100,6 +107,10 @@ class MainWindow(QMainWindow):
         self.pages.open(self.pages.current, lambda view: view.open_dropped(paths))
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        collections = self.pages.views.get(View.COLLECTIONS)
+        if collections and collections.activity.busy and not ask(self, STILL_BUSY, "Stop It and Quit"):
+            event.ignore()
+            return
         self._remember_geometry()
         self._settings.companion = self.rail.isHidden()
         self.context.save(self._settings)

@@ -20,6 +20,7 @@ from sidecite.engine.search import Shelf
 SIMILAR_RECORDS = 5
 _NEIGHBOURS = 5
 _LEAST_LIKENESS = 0.3
+_FROM_FINISHED = Choice("finished")
 
 
 class Advice(NamedTuple):
@@ -100,7 +101,8 @@ class Assistant:
         if not neighbours:
             return answer, []
         merged = self._merge(answer.suggestions, neighbours, exclude | set(query.subjects))[:limit]
-        answer = replace(answer, suggestions=tuple(merged), note="" if merged else answer.note)
+        choice = answer.choice if answer.covered else _FROM_FINISHED
+        answer = replace(answer, choice=choice, suggestions=tuple(merged), note="" if merged else answer.note)
         return answer, [work for work, _ in neighbours]
 
     def _merge(

@@ -20,6 +20,7 @@ class Added(Struct, frozen=True):
     label: str  # as it read when it was added; used if the vocabulary has since lost the concept
     day: str  # in ISO 8601
     confidence: float | None = None  # None if the indexer found it without a suggestion
+    calibrated: bool = True  # False if the confidence is a mere score, and no probability
 
 
 class Decision(Struct, frozen=True, omit_defaults=True):

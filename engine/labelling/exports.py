@@ -83,18 +83,28 @@ def label_unattended(
     progress: Progress = SILENT,
 ) -> Report:
     """Give each record the suggestions whose confidence reaches `threshold`, one record at a time."""
-    today = date.today().isoformat()
+    today, calibrated = date.today().isoformat(), True
 
     def decide(item: Item) -> Decision:
+        nonlocal calibrated
         answer, _ = assistant.suggest(item.query(UNDECIDED, assistant.terms), limit=MOST_AUTOMATIC_LABELS)
         if not answer.covered:
             writer.report.not_covered += 1
             return UNDECIDED
-        sure = (item for item in answer.suggestions if item.score >= threshold)
-        return Decision(added=tuple(Added(item.id, item.name, today, item.score) for item in sure))
+        calibrated &= all(offer.strength for offer in answer.suggestions)
+        sure = (offer for offer in answer.suggestions if offer.score >= threshold)
+        return Decision(
+            added=tuple(Added(offer.id, offer.name, today, offer.score, calibrated) for offer in sure)
+        )
 
     writer = _Writer(assistant.terms, decide, Purpose.UNATTENDED)
-    return writer.write(path, output, layout, progress)
+    report = writer.write(path, output, layout, progress)
+    if not calibrated:
+        progress.warn(
+            f"The collection {assistant.collection.name} is too small to turn its scores into "
+            "probabilities, so the threshold says little about precision; check the labels."
+        )
+    return report
 
 
 def clipboard_text(session: Session, *, as_marc: bool = False) -> str:

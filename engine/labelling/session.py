@@ -102,9 +102,9 @@ class Session:
         self._store.move(self.items[position].key)
         self.position = position
 
-    def add(self, concept_id: str, confidence: float | None = None) -> None:
+    def add(self, concept_id: str, confidence: float | None = None, *, calibrated: bool = True) -> None:
         """Assign a concept: a suggestion with its confidence, or without one the indexer's own find."""
-        self._decide(self._with(self.decision, self.terms.current([concept_id]), confidence))
+        self._decide(self._with(self.decision, self.terms.current([concept_id]), confidence, calibrated))
 
     def remove(self, label: Assigned) -> None:
         self._decide(_without(self.decision, [label]))
@@ -115,7 +115,7 @@ class Session:
     def follow(self, hint: Hint) -> None:
         """Make the exchange that a hint proposes, as one step."""
         old = [label for label in self.labels() if label.concept in hint.old]
-        self._decide(self._with(_without(self.decision, old), hint.new, None))
+        self._decide(self._with(_without(self.decision, old), hint.new))
 
     def edit(self, title: str, summary: str) -> None:
         work = self.item.work
@@ -141,13 +141,21 @@ class Session:
                 return True
         return False
 
-    def _with(self, decision: Decision, concepts: Iterable[Concept], confidence: float | None) -> Decision:
+    def _with(
+        self,
+        decision: Decision,
+        concepts: Iterable[Concept],
+        confidence: float | None = None,
+        calibrated: bool = True,
+    ) -> Decision:
         for concept in concepts:
             if concept.id in subjects_of(self.terms.assigned(self.item.headings, decision)):
                 continue
             # A heading that was removed comes back as it was, subdivisions and all.
             removed = tuple(heading for heading in decision.removed if self.terms.resolve(heading) != concept)
-            new = Added(concept.id, self.terms.label(concept), date.today().isoformat(), confidence)
+            new = Added(
+                concept.id, self.terms.label(concept), date.today().isoformat(), confidence, calibrated
+            )
             decision = replace(
                 decision,
                 added=(*decision.added, new) if removed == decision.removed else decision.added,

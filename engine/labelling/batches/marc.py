@@ -85,10 +85,8 @@ def _provenance(added: Added, link: str, change: Change) -> Field:
     if added.confidence is None:
         method, confidence = "2", ""
     else:
-        method, confidence = (
-            "0" if change.automatic else change.settings.accepted_indicator,
-            f"{added.confidence:.3f}",
-        )
+        method = "0" if change.automatic else change.settings.accepted_indicator
+        confidence = f"{added.confidence:.3f}" if added.calibrated else ""
     day = added.day.replace("-", "")
     return _field(
         "883",

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator
 from itertools import islice, pairwise
 
 from sidecite.engine.formats import annif, sheets
+from sidecite.engine.formats.marc import RecordError
 from sidecite.engine.formats.streams import HEAD
 from sidecite.engine.formats.table import (
     column_name,
@@ -37,7 +38,14 @@ def annif_pieces(source: Text, purpose: Purpose) -> Iterator[Piece]:
     return source.pieces((Part(*line.span(), annif.line_document(line[0])) for line in lines), _relabel_line)
 
 
+def _require_uris(change: Change) -> None:
+    for added in change.added:
+        if not is_uri(added.id):
+            raise RecordError(f"can hold only URIs, and “{added.label}” has none")
+
+
 def _relabel_line(line: str, change: Change) -> str:
+    _require_uris(change)
     text, *cells = line.split("\t")
     return "\t".join([text, _relabel_uris("".join(cells[:1]), change), *cells[1:]])
 
@@ -69,7 +77,7 @@ class _Table:
         self._needs_commas = max(widths.values()) == 1 and bool(self._new) and ".csv" in source.name.lower()
         if self._needs_commas:
             self._separator = ","
-        self._target = next((name for name in sheets.KEYWORDS if name in self._columns), "")
+        self._target = next((name for name in sheets.KEYWORDS if name in self._columns), None)
         quoted = r'"(?:[^"\t]|"")*+"(?![^\t])' if self._separator == "\t" else r' *"(?:[^"]|"")*+"?'
         self._cell = re.compile(f"(?:{quoted})?[^{self._separator}]*")
 
@@ -93,6 +101,8 @@ class _Table:
         return self._separator.join([*cells, *(name if is_header else "" for name in self._new)])
 
     def _relabel(self, row: str, change: Change) -> str:
+        if self._target is None:
+            _require_uris(change)
         cells = self._cells(row)
         for place, column in enumerate(self._columns):
             old = _unquoted(cells[place]) if place < len(cells) else ""

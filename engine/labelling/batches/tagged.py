@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 
 from sidecite.engine.formats import medline, ris, wos
+from sidecite.engine.formats.tagged import LINE_END
 from sidecite.engine.labelling.batches.pieces import Change, Piece
 from sidecite.engine.labelling.batches.text import Text, line_end
 from sidecite.engine.labelling.settings import vocabulary_name
@@ -67,9 +68,9 @@ class _Fields:
 
 def _relabel_ris(text: str, change: Change) -> str:
     def edit(value: str) -> str:  # EndNote puts a keyword on each line of one field.
-        return line_end(value).join(filter(None, map(change.applied, re.split(r"\r\n?|\n", value))))
+        return line_end(value).join(filter(None, map(change.applied, LINE_END.split(value))))
 
-    fields = _Fields(text, r"[ \t\ufeff]*([A-Z][A-Z\d])(?:  +- ?|[ \t]-(?: |$|(?=\r)))")
+    fields = _Fields(text, rf"\ufeff*{ris.TAGGED.pattern}[^\S\r\n]?")
     fields.rewrite("KW", edit)
     for label in change.labels:
         fields.add("KW", "KW  - ", label)

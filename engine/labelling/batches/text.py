@@ -1,7 +1,6 @@
 """A batch in a text format, which is written back in the encoding that it came in."""
 
 import codecs
-import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property, partial
 from typing import NamedTuple
@@ -12,11 +11,11 @@ from sidecite.engine.files import decode
 from sidecite.engine.formats.entries import Entry, Problem
 from sidecite.engine.formats.fields import work_id
 from sidecite.engine.formats.marc import RecordError
+from sidecite.engine.formats.tagged import LINE_END
 from sidecite.engine.labelling.batches.pieces import Change, Piece, record_piece
 from sidecite.engine.records import Work
 
 _MARKS = {codecs.BOM_UTF8: "utf_8", codecs.BOM_UTF16_LE: "utf_16_le", codecs.BOM_UTF16_BE: "utf_16_be"}
-_LINE_END = re.compile(r"\r\n?|\n")
 
 Relabel = Callable[[str, Change], str]
 
@@ -39,7 +38,7 @@ class Text:
 
     @cached_property
     def line_starts(self) -> list[int]:
-        return [0, *(found.end() for found in _LINE_END.finditer(self.text))]
+        return [0, *(found.end() for found in LINE_END.finditer(self.text))]
 
     def by_line(self, entries: Iterable[Entry | Problem]) -> Iterator[Part]:
         """For formats in which a record begins on a line of its own, and runs up to the next."""
@@ -84,5 +83,5 @@ def content_of(entry: Entry | Problem) -> Work | str:
 
 
 def line_end(text: str) -> str:
-    found = _LINE_END.search(text)
+    found = LINE_END.search(text)
     return found[0] if found else "\n"

@@ -2,9 +2,10 @@ import pymarc
 import pytest
 
 from sidecite.engine.clicks import read_outcomes
+from sidecite.engine.collection import build_collection
 from sidecite.engine.labelling import LabellingSettings, State
 from tests.support.catalogue import TITLES, as_binary, open_session, record, title_sheet, write
-from tests.support.corpus import uri
+from tests.support.corpus import make_concepts, make_works, uri
 
 FOREIGN = record("Baroque counterpoint for harpsichord beginners")
 
@@ -70,3 +71,16 @@ def test_bad_input_gets_a_sentence(sidecite, small_collection, tmp_path, monkeyp
     assert result.status
     assert message in result.err
     assert not (tmp_path / "out").exists()
+
+
+def test_a_score_that_is_no_probability_is_not_recorded_as_one(unattended):
+    build_collection("tiny", make_works(15) + make_concepts())
+    result, (labelled, _, _) = unattended("0", "--collection", "tiny")
+    assert {(note.indicator1, note.get("c")) for note in labelled.get_fields("883")} == {("0", None)}
+    assert "too small" in result.err
+
+
+def test_an_output_that_is_named_csv_is_csv(sidecite, small_collection, tmp_path):
+    batch = write(tmp_path / "batch.mrc", as_binary(record(TITLES[0])))
+    sidecite("label", batch, "--accept-above", "0.5", "--output", tmp_path / "review.csv")
+    assert (tmp_path / "review.csv").read_text("utf-8-sig").startswith("record,state,title")

@@ -198,3 +198,14 @@ def test_the_starter_covers_the_practice_batch(new_view, settle):
     assert min(map(session.certainty, specific)) > 0.3
     session.go_to(1)
     assert [label.concept.id for label in session.labels()] == ["http://id.nlm.nih.gov/mesh/D006801"]
+
+
+@pytest.mark.parametrize("key", [Qt.Key.Key_1, Qt.Key.Key_Space, Qt.Key.Key_X])
+def test_a_held_key_decides_once(view, settle, key):
+    for repeated in (False, True, True):
+        QTest.simulateEvent(
+            QApplication.focusWidget(), True, key, Qt.KeyboardModifier.NoModifier, "", repeated
+        )
+        settle()
+    decision = view.bench.session.decision
+    assert len(decision.added) + len(decision.rejected) == 1

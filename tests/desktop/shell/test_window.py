@@ -1,11 +1,13 @@
 from collections import Counter
+from threading import Event
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QComboBox, QDialog, QHeaderView, QLineEdit
 
 from sidecite.desktop.shared import Context, View
 from sidecite.desktop.shell.window import MainWindow
-from tests.support.window import Author, press
+from tests.support.catalogue import title_sheet
+from tests.support.window import Author, answer, press
 
 
 def start_again(author):
@@ -99,3 +101,25 @@ def test_settings_from_a_newer_version_are_reported_and_left_alone(author, paper
     assert "newer Sidecite" in again.window.problem.label.text()
     assert again.ids
     assert stored.read_text() == '{"format": 99, "values": {}}'
+
+
+def test_closing_asks_first_while_a_collection_is_being_made(window, settle):
+    window.show_view(View.COLLECTIONS)
+    settle()
+    done = Event()
+    window.pages.front.activity.run("earth", lambda _: done.wait(30), "")
+    answer("Cancel")
+    assert not window.close()
+    answer("Stop It and Quit")
+    assert window.close()
+    done.set()
+
+
+def test_a_collection_named_without_a_batch_goes_to_the_first_that_is_opened(
+    window, settle, small_collection, tmp_path
+):
+    window.open_batch(None, "missing")
+    settle()
+    window.pages.front.open_batch(title_sheet(tmp_path / "batch.csv"))
+    settle()
+    assert "no collection called 'missing'" in window.pages.front.empty.text.text()

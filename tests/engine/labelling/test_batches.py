@@ -25,6 +25,7 @@ BATCHES = {
     "tsv": 'title\tnote\tsubjects\nOne\t"5 inch\told; kept\nTwo\t\t\n',
     "bibtex": "% mine\n@book{a,\n  title = {One},\n  keywords = {old, kept}\n}\n@book{a, title={Two}}\n",
     "ris": "TY  - BOOK\r\nTI  - One\r\nKW  - old\r\nkept\r\nER  - \r\n\r\nTY  - BOOK\r\nTI  - Two\r\nER  -",
+    "pasted ris": "TY  - BOOK\nTI  - One\nKW  – old\nKW\xa0\xa0- kept\nER  -\nTY  - BOOK\nTI  - Two\nER  -",
     "medline": "PMID- 1\nTI  - One\nMH  - *old/therapy\nOT  - kept\n\nPMID- 2\nTI  - Two",
     "wos": "FN Export\nVR 1.0\nPT J\nTI One\nDE old;\n   kept\nER\n\nPT J\nTI Two\nER\n\nEF",
     "csl": '{"items": [{"title": "One", "keyword": "old, kept", "n": 1.50},{"title": "Two"}]}',
@@ -208,3 +209,14 @@ def test_a_second_reader_agrees(tmp_path, kind, options):
     assert dump.stdout.count(f"650  2 $8 1\\p $a {NEW.label} $0 {MESH}\n883 1  $8 1\\p $a Sidecite") == 2
     assert not dump.stderr
     assert "\n(" not in dump.stdout  # how it reports a fault in a record
+
+
+def test_a_column_without_a_name_takes_no_labels(tmp_path):
+    path = write(tmp_path / "batch", "text,subject_uris,\nOne,,0\n")
+    assert relabel(path).decode() == f"text,subject_uris,\nOne,<{MESH}>,0\n"
+
+
+@pytest.mark.parametrize("kind", ["annif tsv", "annif csv"])
+def test_a_keyword_that_a_corpus_cannot_hold_is_reported(tmp_path, kind):
+    with pytest.raises(RecordError, match="only URIs"):
+        relabel(write(tmp_path / "batch", BATCHES[kind]), (Added("ice", "Ice", "2026-03-04"),))

@@ -198,3 +198,17 @@ def test_a_kill_loses_no_decision_and_resumes_at_the_same_record(tmp_path, small
         assert session.count(State.FINISHED) == session.position
         assert all(decision.state is State.FINISHED and len(decision.added) == 1 for decision in finished)
         session.close()
+
+
+def test_a_suggestion_that_stays_through_a_reranking_is_one_impression(batch, small_collection):
+    log, shown = ClickLog(), set()
+    session = open_session(batch, small_collection, log)
+    for _ in range(3):
+        answer = session.advise(0).answer
+        session.feedback.offered(session.item.key, answer)
+        for suggestion in answer.suggestions:
+            session.feedback.seen(session.item.key, suggestion.id)
+            shown.add(suggestion.id)
+        session.reject(answer.suggestions[0].id)
+    log.flush()
+    assert sum(len(outcome.impressions) for outcome in read_outcomes("small")) == len(shown)
