@@ -42,29 +42,24 @@ def answer(workspace: Workspace, trial: Trial, algorithm: str) -> tuple[Path, Pa
     workspace.built(trial.set)
     cases = workspace.cases(trial.set, trial.task, known=trial.known)
     words = ["suggest", "subjects" if trial.task == "completion" else trial.task, "--collection", COLLECTION]
-    words += [
-        "--batch",
-        cases / "queries.jsonl",
-        "--algorithm",
-        algorithm,
-        "--limit",
-        100,
-        "--format",
-        "jsonl",
-    ]
+    words += ["--batch", cases / "queries.jsonl", "--algorithm", algorithm]
+    words += ["--limit", 100, "--format", "jsonl"]
     rankings = cases / f"{algorithm}.jsonl"
     rankings.write_text(run(SIDECITE, *words, SIDECITE_HOME=workspace.work / trial.set / "home").output)
     return cases, rankings
 
 
+def lines(path: Path) -> list[dict]:
+    return [json.loads(line) for line in path.read_text().splitlines()]
+
+
 def reliability(cases: Path, rankings: Path) -> Iterator[str]:
     """For each band of probability in the first ten, the mean claim and the share that was right."""
-    answers = map(json.loads, (cases / "answers.jsonl").read_text().splitlines())
-    replies = map(json.loads, rankings.read_text().splitlines())
+    queries, answers = lines(cases / "queries.jsonl"), lines(cases / "answers.jsonl")
     claimed, right = np.array(
         [
-            (suggestion["score"], suggestion["id"] in answer["relevant"])
-            for answer, reply in zip(answers, replies, strict=True)
+            (suggestion["score"], suggestion["id"] in answer["relevant"] + query.get("references", []))
+            for query, answer, reply in zip(queries, answers, lines(rankings), strict=True)
             for suggestion in reply["suggestions"][:10]
         ]
     ).T
@@ -90,9 +85,10 @@ def main() -> None:
             cases, rankings = answer(workspace, trial, algorithm)
             figures = run(sys.executable, workspace.bench / "yardstick.py", "score", cases, rankings).found
             print(trial.set, cases.name, algorithm, trial.figure, figures[trial.figure], flush=True)
-            # With one item hidden and the rest known or dropped, the answers are not all that is right.
-            if algorithm == "auto" and trial.task in ("subjects", "related"):
-                print("  claimed: right", *reliability(cases, rankings), sep=" | ")
+            if algorithm == "auto" and (trial.known or trial.task in ("subjects", "related")):
+                # For an early draft, whatever the uncut case cites is right.
+                uncut = workspace.cases(trial.set, trial.task)
+                print("  claimed: right", *reliability(uncut, rankings), sep=" | ")
 
 
 if __name__ == "__main__":
