@@ -1,5 +1,6 @@
 """Reading users' files, and writing so that a crash leaves either the old file or the new one."""
 
+import codecs
 import os
 import secrets
 import shutil
@@ -16,6 +17,9 @@ ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"]
 
 class ChangedError(StorageError):
     """Another program saved a file between our reading and our writing it."""
+
+
+_MARKS = {codecs.BOM_UTF8: "utf-8", codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
 
 
 class Decoded(NamedTuple):
@@ -43,6 +47,11 @@ def decode(data: bytes, name: object, encodings: list[str] = ENCODINGS) -> Decod
     if best is None:
         raise InputError(f"{name} is not a text file; save it as UTF-8.")
     return Decoded(str(best), best.encoding)
+
+
+def byte_order_mark(data: bytes, encoding: str) -> tuple[bytes, str]:
+    """The mark that a file begins with, if any, and the encoding in which to write back what follows it."""
+    return next(((mark, name) for mark, name in _MARKS.items() if data.startswith(mark)), (b"", encoding))
 
 
 def read_text(path: Path) -> str:

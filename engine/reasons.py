@@ -17,7 +17,7 @@ from sidecite.engine.models.facts import concept_names
 from sidecite.engine.models.registry import BLEND
 from sidecite.engine.records import Concept, Task, Work
 from sidecite.engine.search.analysis import words
-from sidecite.engine.text import counted, family_name
+from sidecite.engine.text import brief, counted, family_name
 
 _SIMILAR = 20  # records
 _MOST_REASONS = 3
@@ -75,7 +75,7 @@ class Explainer:
         if holders := self._similar_holders(item):
             example = self._collection.works[holders[0]].name
             among = counted(len(self._similar), "most similar record")
-            sentences.append(f"On {len(holders)} of the {among}, such as “{_short(example, 70)}”")
+            sentences.append(f"On {len(holders)} of the {among}, such as “{brief(example, 70)}”")
         if len(partners := self._partners(item)):
             label = self._collection.vocabulary[self._known[partners[0]]].label(self._language)
             times = self._together[self._places[item], partners[0]]
@@ -151,8 +151,4 @@ def _short_name(work: Work) -> str:
     work = completed(work)
     if work.authors:
         return f"{family_name(work.authors[0])} {work.year or ''}".strip()
-    return f"“{_short(work.name, 40)}”"
-
-
-def _short(text: str, length: int) -> str:
-    return text if len(text) <= length else f"{text[: length - 1].rstrip()}…"
+    return f"“{brief(work.name, 40)}”"

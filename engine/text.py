@@ -23,3 +23,7 @@ def family_name(author: str) -> str:
 def counted(number: int, noun: str) -> str:
     """A count with its noun: "1 work", "1,200 works"."""
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def brief(text: str, most: int = 60) -> str:
+    return text if len(text) <= most else f"{text[: most - 1].rstrip()}…"

@@ -8,7 +8,8 @@ from PySide6.QtGui import QFocusEvent, QKeySequence, QPainter, QPaintEvent
 from PySide6.QtWidgets import QHBoxLayout, QMenu, QToolButton, QVBoxLayout, QWidget
 
 from sidecite.desktop.shared import Badge, ElidedLabel, Label, Tone, colour, icon, mix, plain_tip
-from sidecite.desktop.writing.wording import brief, byline
+from sidecite.desktop.writing.wording import byline
+from sidecite.engine.text import brief
 from sidecite.engine.writing import Item, State
 
 LONGEST_TITLE = 260

@@ -9,8 +9,8 @@ from sidecite.desktop.shared import Label, Tone, icon, literal, named, plain_tip
 from sidecite.desktop.writing.fields import TypedField
 from sidecite.desktop.writing.requester import Reply
 from sidecite.desktop.writing.session import Session
-from sidecite.desktop.writing.wording import brief
 from sidecite.engine.collection import Summary
+from sidecite.engine.text import brief
 
 
 class Header(QWidget):

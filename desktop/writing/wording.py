@@ -1,7 +1,7 @@
 """How works are described on screen."""
 
 from sidecite.engine.records import Work
-from sidecite.engine.text import family_name
+from sidecite.engine.text import brief, family_name
 
 NAMED_AUTHORS = 3
 
@@ -13,10 +13,6 @@ def byline(work: Work) -> str:
     names = ", ".join(map(family_name, work.authors[:NAMED_AUTHORS]))
     names += " et al." * (len(work.authors) > NAMED_AUTHORS)
     return " · ".join(filter(None, (names, str(work.year or ""), work.venue))) or work.doi
-
-
-def brief(text: str, most: int = 60) -> str:
-    return text if len(text) <= most else f"{text[: most - 1].rstrip()}…"
 
 
 def quoted(text: str) -> str:

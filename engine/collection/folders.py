@@ -47,20 +47,19 @@ def installed_names() -> list[str]:
 
 
 @contextmanager
-def locked(name: str, wait: bool = False) -> Iterator[None]:
+def locked(name: str, wait: bool = False, root: Path | None = None) -> Iterator[None]:
     """Be the only one to change a collection. A full disk or a read-only folder becomes a `StorageError`."""
     from filelock import FileLock, Timeout
 
     check_name(name)
+    root = root or _root()
     try:
-        with FileLock(make_folder(_root() / ".locks") / name, timeout=-1 if wait else 0):
+        with FileLock(make_folder(root / ".locks") / name, timeout=-1 if wait else 0):
             yield
     except Timeout as error:
         raise InputError(f"The collection {name!r} is being built; wait for that, or cancel it.") from error
     except OSError as error:
-        raise StorageError(
-            f"Cannot change the collection {name!r} in {_root()}: {error.strerror}."
-        ) from error
+        raise StorageError(f"Cannot change the collection {name!r} in {root}: {error.strerror}.") from error
 
 
 @contextmanager

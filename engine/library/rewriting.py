@@ -1,6 +1,5 @@
 """The one way in which a user's .bib file is written."""
 
-import codecs
 import glob
 import os
 import re
@@ -9,7 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from sidecite.engine.errors import InputError, StorageError
-from sidecite.engine.files import ChangedError, make_folder, read_bytes, replacing
+from sidecite.engine.files import ChangedError, byte_order_mark, make_folder, read_bytes, replacing
 from sidecite.engine.formats.bibtex.edits import BibFile, Splice
 from sidecite.engine.formats.bibtex.encoding import decode_bibtex
 from sidecite.engine.formats.registry import detect
@@ -17,7 +16,6 @@ from sidecite.engine.home import home
 
 _ATTEMPTS = 3
 _PATIENCE = 30  # seconds to wait for another copy of Sidecite
-_MARKS = {codecs.BOM_UTF8: "utf-8", codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
 _ONLY_COMMENTS = re.compile(r"(?:\s++|%.*+)*+")
 
 
@@ -66,8 +64,7 @@ def _decoded(data: bytes, path: Path) -> tuple[bytes, str, str]:
     text, encoding = decode_bibtex(data, path)
     if detect(data) != "bibtex" and not (path.suffix.lower() == ".bib" and _ONLY_COMMENTS.fullmatch(text)):
         raise InputError(f"{path} is not a BibTeX or BibLaTeX file, and Sidecite writes to no other kind.")
-    mark = next((mark for mark in _MARKS if data.startswith(mark)), b"")
-    encoding = _MARKS.get(mark, encoding)
+    mark, encoding = byte_order_mark(data, encoding)
     if mark + text.encode(encoding, "replace") != data:
         raise InputError(f"{path} mixes encodings, so an edit could damage it; save it as UTF-8.")
     return mark, text, encoding

@@ -1,15 +1,15 @@
 """What each collection was made from, so that it can be updated. None of it goes into an export."""
 
 import json
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
 from pathlib import Path
 
 import msgspec
 
 from sidecite.engine.collection import check_name
+from sidecite.engine.collection.folders import locked
 from sidecite.engine.database import refuse_newer
-from sidecite.engine.errors import InputError, NewerFormatError, StorageError
+from sidecite.engine.errors import NewerFormatError, StorageError
 from sidecite.engine.files import make_folder, write_bytes
 from sidecite.engine.home import home
 from sidecite.engine.sources.openalex.origin import Origin
@@ -73,16 +73,6 @@ def recipe_names() -> list[str]:
     return sorted(path.parent.name for path in _root().glob(f"*/{RECIPE}"))
 
 
-@contextmanager
-def claimed(name: str) -> Iterator[None]:
+def claimed(name: str) -> AbstractContextManager[None]:
     """Be the only one to download, build, rename or remove under this name."""
-    from filelock import FileLock, Timeout
-
-    folder = folder_of(name)
-    try:
-        with FileLock(make_folder(_root() / ".locks") / name, timeout=0):
-            yield
-    except Timeout as error:
-        raise InputError(f"The collection {name!r} is being built; wait for that, or cancel it.") from error
-    except OSError as error:
-        raise StorageError(f"Cannot change {folder}: {error.strerror}.") from error
+    return locked(name, root=_root())

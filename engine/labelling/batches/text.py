@@ -1,21 +1,18 @@
 """A batch in a text format, which is written back in the encoding that it came in."""
 
-import codecs
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property, partial
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from sidecite.engine.files import decode
+from sidecite.engine.files import byte_order_mark, decode
 from sidecite.engine.formats.entries import Entry, Problem
 from sidecite.engine.formats.fields import work_id
 from sidecite.engine.formats.marc import RecordError
 from sidecite.engine.formats.tagged import LINE_END
 from sidecite.engine.labelling.batches.pieces import Change, Piece, record_piece
 from sidecite.engine.records import Work
-
-_MARKS = {codecs.BOM_UTF8: "utf_8", codecs.BOM_UTF16_LE: "utf_16_le", codecs.BOM_UTF16_BE: "utf_16_be"}
 
 Relabel = Callable[[str, Change], str]
 
@@ -33,8 +30,7 @@ class Text:
     def __init__(self, data: bytes, name: str) -> None:
         self.name = name
         self.text, encoding = decode(data, name)
-        self._mark = next(filter(data.startswith, _MARKS), b"")
-        self.encoding = _MARKS.get(self._mark, encoding)
+        self._mark, self.encoding = byte_order_mark(data, encoding)
 
     @cached_property
     def line_starts(self) -> list[int]:
