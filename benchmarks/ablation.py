@@ -11,6 +11,7 @@ from statistics import fmean
 from unittest.mock import patch
 
 import numpy as np
+import torch
 
 from benchmarks.workspace import Workspace
 from sidecite.engine.collection import Collection, build_collection, open_collection
@@ -65,6 +66,7 @@ def main() -> None:
         ]
         lines = (cases / "answers.jsonl").read_text().splitlines()
         answers = [collection.numbers(task, json.loads(line)["relevant"]) for line in lines]
+    torch.set_num_threads(1)  # as in a build
     for signal in ["nothing", *sorted({signal_of(name) for sheet in sheets for name in sheet.names})]:
         fewer = [lesson._replace(sheet=without(lesson.sheet, signal)) for lesson in lessons]
         ranker = Ranker(fit_ranker(fewer, Training()))
