@@ -8,12 +8,12 @@ from msgspec.structs import replace
 from sidecite.engine.formats.fields import find_year, page_range, person, split_list, tidy, work_id
 from sidecite.engine.formats.identifiers import find_identifiers
 from sidecite.engine.records import Work
+from sidecite.engine.text import CAPITAL
 
 LONGEST_CITATION = 4000  # What follows is kept, but not searched for facts.
 
-_CAPITAL = r"[^\W\d_a-zß-ÿ]"
-_FAMILY = rf"(?:[a-z']{{1,4}} ){{0,2}}(?:[a-z]{{1,2}}['’-])?{_CAPITAL}[\w'’-]*+(?: [\w'’-]{{2,}}+){{0,2}}?"
-_DOTTED = rf"(?:{_CAPITAL}[a-z]?\.[ -]{{0,2}}|[a-z]\.|{_CAPITAL}-){{0,4}}{_CAPITAL}\."
+_FAMILY = rf"(?:[a-z']{{1,4}} ){{0,2}}(?:[a-z]{{1,2}}['’-])?{CAPITAL}[\w'’-]*+(?: [\w'’-]{{2,}}+){{0,2}}?"
+_DOTTED = rf"(?:{CAPITAL}[a-z]?\.[ -]{{0,2}}|[a-z]\.|{CAPITAL}-){{0,4}}{CAPITAL}\."
 _AUTHOR = re.compile(
     rf"({_FAMILY}(?:,? {_DOTTED}"
     rf"| [A-Z](?:-?[A-Z]){{0,2}}(?=[,;.:]| \(| Jr| et al| and | &))),?(?: (?:Jr|II+|\drd|\dnd)\b\.?)?"
@@ -21,7 +21,7 @@ _AUTHOR = re.compile(
 )
 _INITIALS_FIRST = re.compile(rf"({_DOTTED} ?{_FAMILY})(?:,? and |, |,? et al\.,? )")
 _ET_AL = re.compile(r"\bet al\b")
-_INITIAL = re.compile(rf"(?:\.|{_CAPITAL})$")
+_INITIAL = re.compile(rf"(?:\.|{CAPITAL})$")
 _BRACKETED_YEAR = re.compile(r"\(((?:1\d|20)\d\d)(?:[a-z]| [A-Z][a-z]{2})?\)")
 _WOS = re.compile(
     r"(?:(?P<author>[^,;]{1,100}(?:, [A-Z][^,;\d]{0,20})??), )?(?P<year>(?:1\d|20)\d\d), (?P<source>[^;]*?)"

@@ -6,7 +6,7 @@ from hashlib import blake2b
 from html import unescape
 
 from sidecite.engine.records import Work
-from sidecite.engine.text import fold
+from sidecite.engine.text import fold, split_generation, split_initials
 
 ORGANISATION = re.compile(
     r"\b(?:and|of|for|the|group|consortium|collaboration|committee|team|organi[sz]ation|institute|association"
@@ -20,9 +20,6 @@ _TAG = re.compile(
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 _DASH = re.compile(r" ?[-–—]+ ?")
 _ENTITY = re.compile(r"&#?\w{1,8};")
-_INITIALS_LAST = re.compile(r"(.*[^\s.]) ((?:[^\W\d_]\.[ -]?){1,5}|[A-Z](?:-?[A-Z]){0,2})( Jr\.?| I{2,3})?")
-_GENERATION = re.compile(r"(.*?)(?:,? (Jr\.?|Sr\.?|III?))?")
-_LONGEST_NAME = 200
 
 
 def tidy(text: str) -> str:
@@ -46,21 +43,20 @@ def find_year(text: str) -> int | None:
 def person(name: str) -> str:
     """Give an index's "Love M.I." or "Love MI" the comma that tells its parts apart."""
     name = tidy(name).strip(",")
-    found = None if "," in name or len(name) > _LONGEST_NAME else _INITIALS_LAST.fullmatch(name)
-    return f"{found[1]}, {found[2]}" if found and found[2].isupper() else name
+    return ", ".join(split_initials(name) or (name,))
 
 
 def family_first(name: str) -> str:
     """Turn "Ida van Berg" into "van Berg, Ida". Bodies stay whole, as do names without capitals."""
     name = tidy(name)
-    found = _GENERATION.fullmatch(name) if len(name) <= _LONGEST_NAME else None
-    words = found[1].split() if found and "," not in found[1] else []
-    if not found or len(words) < 2 or words[-1] == words[-1].lower() or ORGANISATION.search(name):
+    bare, generation = split_generation(name)
+    words = bare.split()
+    if "," in bare or len(words) < 2 or words[-1] == words[-1].lower() or ORGANISATION.search(name):
         return name
     if (indexed := person(name)) != name:
         return indexed
     start = next((n for n, word in enumerate(words) if n and word[0].islower()), len(words) - 1)
-    return ", ".join(filter(None, (" ".join(words[start:]), " ".join(words[:start]), found[2])))
+    return ", ".join(filter(None, (" ".join(words[start:]), " ".join(words[:start]), generation)))
 
 
 def page_range(first: str, last: str = "") -> str:

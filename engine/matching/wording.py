@@ -7,7 +7,7 @@ import unicodedata
 
 from rapidfuzz.distance import Indel
 
-from sidecite.engine.text import fold
+from sidecite.engine.text import family_name, fold
 
 BREAK = "|"  # stands where a title may end or a subtitle begin
 SMALL_WORDS = frozenset({"a", "an", "and", "at", "de", "der", "for", "from", "in", "of", "on", "the", "to"})
@@ -27,7 +27,6 @@ _ASCII = bytes.maketrans(
     _PUNCTUATION, bytes(ord(BREAK) if sign in _BREAKS else ord(" ") for sign in _PUNCTUATION)
 )
 _WIDE_BREAKS = dict.fromkeys(map(ord, "—“”«»„。、"), BREAK)
-_INITIALS = re.compile(r"(?:[ ,]+(?:(?:[A-Z]\.?-?){1,3}|Jr\.?|Sr\.?))+$")
 _NOBODY = {"anonymous", "anon", "unknown", "others"}
 _ARTICLES = ("the ", "a ", "an ")
 
@@ -77,7 +76,6 @@ def without_article(text: str) -> str:
 
 
 def surname(author: str) -> str:
-    """The last word of the family name in "Family, Given", "Given Family" or "Family GN"."""
-    family, comma, _ = author.partition(",")
-    names = words(normalise(family if comma else _INITIALS.sub("", author[:100]))) or [""]
+    """The last word of the family name, normalised."""
+    names = words(normalise(family_name(author))) or [""]
     return "" if names[-1] in _NOBODY else names[-1]

@@ -12,7 +12,7 @@ from sidecite.engine.arrays import Arrays, pack_matrix, pack_strings, prefixed
 from sidecite.engine.matrices import count_matrix
 from sidecite.engine.records import Concept, Work
 from sidecite.engine.search.texts import Texts
-from sidecite.engine.text import fold
+from sidecite.engine.text import fold, split_name
 
 _YEAR = re.compile(r"\b(1[6-9]\d\d|20\d\d)\b")
 _LETTERS = re.compile(r"[^\W\d_]+")
@@ -23,11 +23,11 @@ _QUALIFIER = re.compile(r"\s*[(<].*[)>]")
 @lru_cache(maxsize=2**16)
 def author_key(author: str) -> str:
     """The last word of the family name and the first initial, which most spellings of a name share."""
-    family, comma, given = fold(author).partition(",")
+    family, given = map(fold, split_name(author))
     names = _LETTERS.findall(family)
     if not names:
         return ""
-    return f"{names[-1]} {given.strip()[:1] if comma else names[0][0]}"
+    return f"{names[-1]} {given[:1]}"
 
 
 def _author_keys(work: Work) -> set[str]:
@@ -37,7 +37,8 @@ def _author_keys(work: Work) -> set[str]:
     return {author_key(f"{leading[1]}, {leading[2]}")} if leading else set()
 
 
-def year_of(work: Work) -> int:
+def rough_year(work: Work) -> int:
+    """Its year, else the first in its citation, else 0. Matching's `year_of` is surer, but slows a build."""
     found = work.year or _YEAR.search(work.citation)
     return min(max(found, 0), 9999) if isinstance(found, int) else int(found[0]) if found else 0
 
@@ -46,7 +47,7 @@ def work_facts(works: Sequence[Work]) -> Arrays:
     numbers: defaultdict[str, int] = defaultdict(count().__next__)
     authors = [[numbers[key] for key in sorted(_author_keys(work))] for work in works]
     return {
-        "years": np.array([year_of(work) for work in works], np.int16),
+        "years": np.array([rough_year(work) for work in works], np.int16),
         "author_keys": pack_strings(numbers),
         **pack_matrix("authors", count_matrix(authors, len(numbers))),
     }
