@@ -1,6 +1,7 @@
 """Turning the text of a field, as any exporter writes it, into the value that a work holds."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from hashlib import blake2b
 from html import unescape
@@ -75,7 +76,15 @@ def work_id(work: Work) -> str:
         if value:
             return f"{scheme}:{value}"
     facts = work.citation or f"{work.title} {work.authors[:1]} {work.year} {work.venue} {work.pages}"
+    if not (work.citation or work.authors):  # Many an unsigned work is called "Editorial" or "Annual report".
+        facts += f" {work.volume} {work.issue} {work.publisher} {work.abstract}"
     return "ref:" + blake2b(re.sub(r"\W+", "", fold(facts)).encode(), digest_size=8).hexdigest()
+
+
+def numbered(id: str, uses: Counter[str]) -> str:
+    """An id as it is the first time, and from then on with its count: "x", "x,2", "x,3"."""
+    uses[id] += 1
+    return id if uses[id] == 1 else f"{id},{uses[id]}"
 
 
 def first_of(fields: Mapping[str, str], *names: str) -> str:

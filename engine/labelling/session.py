@@ -1,5 +1,6 @@
 """An indexer's work on one batch: the queue, and every decision that can be made in it."""
 
+from collections import Counter
 from collections.abc import Iterable
 from datetime import date
 from pathlib import Path
@@ -9,6 +10,7 @@ from msgspec.structs import replace
 
 from sidecite.engine.clicks import ClickLog
 from sidecite.engine.errors import InputError, StorageError
+from sidecite.engine.formats.fields import numbered
 from sidecite.engine.labelling.assistant import Advice, Assistant
 from sidecite.engine.labelling.batches import read_pieces
 from sidecite.engine.labelling.decisions import UNDECIDED, Added, Decision, State
@@ -52,6 +54,8 @@ class Session:
             if not read_only:
                 self._claim()
             self.decisions = {k: d for k, d in self._store.decisions().items() if k in self._positions}
+            if not read_only:
+                self._store.identify({k: self.items[self._positions[k]].work.id for k in self.decisions})
             self._recall(finished_records(collection))
         except BaseException:
             self.close()
@@ -219,10 +223,12 @@ def _without(decision: Decision, labels: list[Assigned]) -> Decision:
 
 
 def _read_items(path: Path, problems: list[str], progress: Progress) -> list[Item]:
+    """Each has an id of its own, or finishing one record would replace a namesake."""
     items = []
+    uses: Counter[str] = Counter()
     for _, item in with_items(read_pieces(path, progress), path, problems):
         if item:
-            items.append(item)
+            items.append(item._replace(work=replace(item.work, id=numbered(item.work.id, uses))))
         if len(items) > MOST_RECORDS:
             raise InputError(
                 f"{path} has more than the {MOST_RECORDS:,} records that a queue holds; split it."

@@ -73,6 +73,15 @@ class BatchStore:
             )
             return {record: msgspec.json.decode(text, type=Decision) for record, text in rows}
 
+    def identify(self, ids: dict[str, str]) -> None:
+        """Give finished records their present ids, which among namesakes depend on the file's order."""
+        with self._transaction() as database:
+            database.executemany(
+                "UPDATE decisions SET finished = json_set(finished, '$.work.id', ?3)"
+                " WHERE batch = ?1 AND record = ?2 AND json_extract(finished, '$.work.id') != ?3",
+                [(self.number, record, id) for record, id in ids.items()],
+            )
+
     def move(self, place: str) -> None:
         with self._transaction():
             self._move(place)

@@ -1,3 +1,6 @@
+import sqlite3
+from contextlib import closing
+
 import pytest
 
 from sidecite.engine.clicks import Action, ClickLog, read_outcomes
@@ -10,7 +13,8 @@ from sidecite.engine.labelling import (
     finished_records,
     move_decisions,
 )
-from sidecite.engine.records import Concept
+from sidecite.engine.labelling.store import store_path
+from sidecite.engine.records import Concept, Work
 from tests.support.catalogue import TITLES, as_binary, field, open_session, record, title_sheet, write
 from tests.support.corpus import uri
 from tests.support.kill import kill_after, kill_delays
@@ -212,3 +216,40 @@ def test_a_suggestion_that_stays_through_a_reranking_is_one_impression(batch, sm
         session.reject(answer.suggestions[0].id)
     log.flush()
     assert sum(len(outcome.impressions) for outcome in read_outcomes("small")) == len(shown)
+
+
+def finish_each(session, *concepts):
+    for position, concept in enumerate(concepts):
+        session.go_to(position)
+        session.add(uri(concept))
+        session.mark(State.FINISHED, position)
+
+
+def finished_labels():
+    return sorted(record.subjects for record in finished_records("small") if isinstance(record, Work))
+
+
+def test_records_with_one_title_are_finished_and_reopened_separately(tmp_path, small_collection):
+    session = open_session(title_sheet(tmp_path / "batch.csv", ["Quaffable meads"] * 3), small_collection)
+    finish_each(session, "lava", "oasis")
+    assert finished_labels() == [(uri("lava"),), (uri("oasis"),)]
+    session.undo()
+    assert [item.id for item in session.advise(2).answer.suggestions] == [uri("lava")]
+
+
+def test_across_batches_only_a_record_that_says_the_same_replaces_another(tmp_path, small_collection):
+    for concept, summary in (("flood", "On ash"), ("oasis", "On sand"), ("lava", "On ash")):
+        path = write(tmp_path / f"{concept}.csv", f"title,abstract\nEditorial,{summary}\nOn {concept},\n")
+        with closing(open_session(path, small_collection)) as session:
+            finish_each(session, concept)
+    assert finished_labels() == [(uri("lava"),), (uri("oasis"),)]
+
+
+def test_records_that_were_stored_under_one_id_are_parted_on_opening(tmp_path, small_collection):
+    path = title_sheet(tmp_path / "batch.csv", ["Editorial"] * 2)
+    with closing(open_session(path, small_collection)) as session:
+        finish_each(session, "lava", "oasis")
+    with closing(sqlite3.connect(store_path())) as database, database:
+        database.execute("UPDATE decisions SET finished = json_set(finished, '$.work.id', 'ref:1')")
+    open_session(path, small_collection).close()
+    assert finished_labels() == [(uri("lava"),), (uri("oasis"),)]

@@ -135,3 +135,9 @@ def test_real_exports_read_twice_give_nothing_twice(shared, tmp_path):
     assert {id for work in once.values() for id in work.references} <= once.keys()
     (tmp_path / "copy").write_bytes(exports[0].read_bytes())
     assert len(list(read_sources([*exports, tmp_path / "copy"]))) == len(once) > 500
+
+
+def test_unsigned_records_with_one_title_keep_their_own_labels(tmp_path):
+    path = tmp_path / "catalogue.csv"
+    path.write_text("title,abstract,keywords\nEditorial,On ash,lava\nEditorial,On sand,dune\n")
+    assert [work.subjects for work in read_sources([path])] == [("lava",), ("dune",)]
