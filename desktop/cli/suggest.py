@@ -7,7 +7,7 @@ from pathlib import Path
 from textwrap import shorten
 
 from sidecite.desktop.cli.terminal import TerminalProgress, plain, positive, print_json, print_table, say
-from sidecite.engine.clicks import NOTICE, ClickLog, ClickSettings
+from sidecite.engine.clicks import ClickLog, unseen_notice
 from sidecite.engine.collection import Collection, open_collection
 from sidecite.engine.errors import InputError, StorageError
 from sidecite.engine.formats import find_identifiers, read_queries
@@ -164,11 +164,8 @@ def _log(answer: Answer) -> None:
         log.shown(request, suggestion.id, rank)
     log.flush(0.5)  # If another program holds the log, it is tried again at exit.
     try:
-        settings = ClickSettings.load()
-        if settings.enabled and not settings.notice_seen:
-            say(f"{NOTICE} See `sidecite clicks --help`.")
-            settings.notice_seen = True
-            settings.save()
+        if notice := unseen_notice():
+            say(f"{notice} See `sidecite clicks --help`.")
     except StorageError as error:
         say(f"warning: {error}")
 

@@ -212,21 +212,16 @@ class MainWindow(QMainWindow):
         self.pages.open(View.COLLECTIONS, lambda view: view.grow_from(self.context.library))
 
     def _mention_click_log(self) -> None:
-        def unseen_notice(_: object) -> str:
-            from sidecite.engine.clicks import NOTICE, ClickSettings
+        def read(_: object) -> str:
+            from sidecite.engine.clicks import unseen_notice
 
-            settings = ClickSettings.load()
-            if settings.notice_seen:
-                return ""
-            settings.notice_seen = True
-            settings.save()
-            return NOTICE
+            return unseen_notice()
 
         def tell(notice: str) -> None:
             if notice:
                 self.notice.tell(notice, ("Open Insights", partial(self.show_view, View.INSIGHTS)))
 
-        self.context.runner.start(unseen_notice, tell, lane=Lane.WRITE)
+        self.context.runner.start(read, tell, lane=Lane.WRITE)
 
     def _remember_geometry(self) -> None:
         geometry = bytes(self.saveGeometry().data())

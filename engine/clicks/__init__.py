@@ -1,7 +1,7 @@
 """The click log: what was shown, by which algorithm, and what the user did with it."""
 
 from sidecite.engine.clicks.export import FORMATS, export_clicks
-from sidecite.engine.clicks.log import NOTICE, ClickLog, ClickSettings, switch_logging
+from sidecite.engine.clicks.log import NOTICE, ClickLog, ClickSettings, switch_logging, unseen_notice
 from sidecite.engine.clicks.outcomes import Impression, Outcome, read_outcomes
 from sidecite.engine.clicks.pooling import Imported, import_clicks
 from sidecite.engine.clicks.report import TOO_LITTLE, Breakdown, Report, report_clicks
@@ -37,4 +37,5 @@ __all__ = [
     "read_outcomes",
     "report_clicks",
     "switch_logging",
+    "unseen_notice",
 ]

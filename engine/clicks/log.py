@@ -63,6 +63,15 @@ def switch_logging(enabled: bool) -> str:
     )
 
 
+def unseen_notice() -> str:
+    """The notice the first time that it is asked for while the log is on, and otherwise nothing."""
+    settings = ClickSettings.load()
+    if settings.notice_seen or not settings.enabled:
+        return ""
+    msgspec.structs.replace(settings, notice_seen=True).save()
+    return NOTICE
+
+
 class ClickLog:
     """Any thread may call it. Logging never raises and never waits for the database.
 

@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from sidecite.engine.clicks import (
+    NOTICE,
     Action,
     ClickLog,
     Impression,
@@ -18,6 +19,7 @@ from sidecite.engine.clicks import (
     read_outcomes,
     report_clicks,
     switch_logging,
+    unseen_notice,
 )
 from sidecite.engine.errors import StorageError
 from sidecite.engine.records import Task
@@ -215,3 +217,10 @@ def test_a_damaged_log_is_reported_and_can_be_erased(log, home):
     click(log, "Afterwards")
     assert log.flush()
     assert [row.item_name for row in latest_rows(9)] == ["Afterwards"]
+
+
+def test_the_notice_comes_once_and_waits_until_there_is_a_log():
+    switch_logging(False)
+    assert unseen_notice() == ""
+    switch_logging(True)
+    assert [unseen_notice(), unseen_notice()] == [NOTICE, ""]
