@@ -24,6 +24,16 @@ def refuse_newer(path: Path, version: int, known: int) -> None:
         raise NewerFormatError(f"{path} was written by a newer Sidecite; upgrade to open it.")
 
 
+@contextmanager
+def overlooking_damage() -> Iterator[None]:
+    """Read what is about to be replaced. It may be damaged, but not of a later release."""
+    try:
+        yield
+    except StorageError as error:
+        if isinstance(error, NewerFormatError):
+            raise
+
+
 def open_database(path: Path, migrations: Sequence[str], timeout: float = 10.0) -> sqlite3.Connection:
     """Open or create a store that several processes may write. A migration is an SQL script."""
     make_folder(path.parent)

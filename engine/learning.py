@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from sidecite.engine.clicks import Outcome, read_outcomes
+from sidecite.engine.clicks import ClickLog, Outcome, erase_clicks, read_outcomes
 from sidecite.engine.collection import Collection, list_collections, open_collection
 from sidecite.engine.progress import SILENT, Progress
 from sidecite.engine.records import Task
@@ -44,9 +44,11 @@ def learn_from_imported(names: Iterable[str], progress: Progress = SILENT) -> li
     return sentences
 
 
-def forget_clicks() -> None:
-    """Put every collection back on the policy that it was built with."""
+def forget_clicks(log: ClickLog | None = None) -> str:
+    """Erase the click log, with what `log` has yet to write and all that was learnt from it, and say so."""
+    (log.erase if log else erase_clicks)()
     forget_learned()
+    return "Erased the click log."
 
 
 def _learn(collection: Collection, task: Task, outcomes: Sequence[Outcome]) -> bool:

@@ -145,6 +145,4 @@ def _import(arguments: argparse.Namespace) -> None:
 def _erase(arguments: argparse.Namespace) -> None:
     from sidecite.engine.learning import forget_clicks
 
-    clicks.erase_clicks()
-    forget_clicks()
-    print("Erased the click log.")
+    print(forget_clicks())

@@ -10,7 +10,7 @@ from sidecite.desktop.shared import Context, Label, Lane, Tone
 from sidecite.engine import clicks
 from sidecite.engine.errors import SideciteError
 from sidecite.engine.progress import Progress
-from sidecite.engine.selection import Learner, SelectionSettings
+from sidecite.engine.selection import Learner, SelectionSettings, switch_experiment
 
 LEARNERS = {
     Learner.FOREST: "Random forest",
@@ -35,7 +35,7 @@ class Switches(QWidget):
         self.learner.addItems(list(LEARNERS.values()))
         self.notice = Label(clicks.NOTICE, Tone.MUTED, wrap=True)
         self.logging.clicked.connect(lambda on: self._save(lambda: clicks.switch_logging(on)))
-        self.experiment.clicked.connect(lambda on: self._save(lambda: _set_experiment(on)))
+        self.experiment.clicked.connect(lambda on: self._save(lambda: switch_experiment(on)))
         self.learner.activated.connect(lambda index: self._set_learner(list(LEARNERS)[index]))
         caption = Label("&Meta-learner")
         caption.setBuddy(self.learner)
@@ -81,11 +81,6 @@ class Switches(QWidget):
             self.load()
             self.changed.emit()
         return True
-
-
-def _set_experiment(enabled: bool) -> str:
-    replace(SelectionSettings.load(), experiment=enabled).save()
-    return f"The experiment is {'on' if enabled else 'off'}."
 
 
 def _learn_again(progress: Progress) -> None:

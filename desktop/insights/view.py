@@ -183,9 +183,7 @@ class InsightsView(QWidget):
         def erase(_: Progress) -> str:
             from sidecite.engine.learning import forget_clicks
 
-            log.erase()
-            forget_clicks()
-            return "Erased the click log."
+            return forget_clicks(log)
 
         question = "Erase the whole click log, imported clicks included, and all that was learnt from it?"
         if ask(self, f"{question} This cannot be undone.", "Erase"):

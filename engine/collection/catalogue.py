@@ -11,7 +11,8 @@ from sidecite.engine.collection.collection import Collection
 from sidecite.engine.collection.contents import CONCEPTS, WORKS
 from sidecite.engine.collection.inventory import damaged_parts
 from sidecite.engine.collection.summary import INDEX_FORMAT, SUMMARY, WEIGHTS_FORMAT, Summary, decode_summary
-from sidecite.engine.errors import InputError, NewerFormatError, StorageError
+from sidecite.engine.database import overlooking_damage
+from sidecite.engine.errors import InputError, StorageError
 from sidecite.engine.models.algorithm import Training
 from sidecite.engine.models.registry import check_algorithm
 from sidecite.engine.progress import SILENT, Progress
@@ -40,7 +41,9 @@ def build_collection(
         check_algorithm(algorithm)
     SelectionSettings.load()  # The last step needs them, which is too late to find them damaged.
     with folders.locked(name):
-        _refuse_if_newer(name)
+        if folder := folders.current_version(name):
+            with overlooking_damage():
+                _summary(name, folder)
         return build(name, records, algorithms, Training(progress=progress, word_vectors=word_vectors))
 
 
@@ -139,17 +142,6 @@ def _summary(name: str, folder: Path) -> Summary:
     except OSError as error:
         raise StorageError(f"Cannot read {folder / SUMMARY}: {error.strerror}.") from error
     return msgspec.structs.replace(decode_summary(content, folder / SUMMARY), name=name)
-
-
-def _refuse_if_newer(name: str) -> None:
-    """A build may replace a damaged version, but not one that only a later release can read."""
-    if folder := folders.current_version(name):
-        try:
-            _summary(name, folder)
-        except NewerFormatError:
-            raise
-        except StorageError:
-            return
 
 
 def _to_redo(name: str, folder: Path) -> set[str]:

@@ -2,7 +2,15 @@
 
 from sidecite.engine.selection.features import describe
 from sidecite.engine.selection.learners import Learner
-from sidecite.engine.selection.selector import SelectionSettings, Selector, fit_selector
+from sidecite.engine.selection.selector import SelectionSettings, Selector, fit_selector, switch_experiment
 from sidecite.engine.selection.training import Trials
 
-__all__ = ["Learner", "SelectionSettings", "Selector", "Trials", "describe", "fit_selector"]
+__all__ = [
+    "Learner",
+    "SelectionSettings",
+    "Selector",
+    "Trials",
+    "describe",
+    "fit_selector",
+    "switch_experiment",
+]

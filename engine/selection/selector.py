@@ -23,6 +23,14 @@ class SelectionSettings(Section):
     experiment: bool = False  # the paper's online experiment
 
 
+def switch_experiment(enabled: bool) -> str:
+    """Switch the online experiment on or off for every running copy, and say so."""
+    settings = SelectionSettings.load()
+    settings.experiment = enabled
+    settings.save()
+    return f"The experiment is {'on' if enabled else 'off'}."
+
+
 def fit_selector(trials: Trials) -> Arrays:
     """The policy that a collection starts with, from simulated requests. Their hour means nothing."""
     timeless = [{name: value for name, value in row.items() if name != "hour"} for row in trials.features]

@@ -10,6 +10,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from sidecite.engine.collection import Summary, build_collection, list_collections, open_collection
+from sidecite.engine.database import overlooking_damage
 from sidecite.engine.errors import InputError, SideciteError
 from sidecite.engine.progress import SILENT, Progress
 from sidecite.engine.records import Concept, Work
@@ -19,15 +20,7 @@ from sidecite.engine.sources.openalex.client import BudgetError, Client
 from sidecite.engine.sources.openalex.fetching import fetch
 from sidecite.engine.sources.openalex.harvest import Harvest
 from sidecite.engine.sources.openalex.origin import Origin
-from sidecite.engine.sources.recipe import (
-    HARVEST,
-    Recipe,
-    claimed,
-    folder_of,
-    read_recipe,
-    refuse_newer_recipe,
-    write_recipe,
-)
+from sidecite.engine.sources.recipe import HARVEST, Recipe, claimed, folder_of, read_recipe, write_recipe
 from sidecite.engine.text import counted
 from sidecite.engine.vocabulary import read_vocabulary, with_keywords
 from sidecite.engine.vocabulary.names import name_of
@@ -48,7 +41,8 @@ def build_from_files(
         raise InputError(f"There is no file of word vectors at {word_vectors}.")
     recipe = Recipe(tuple(map(_absolute, files)), _absolute(vocabulary), _absolute(word_vectors))
     with claimed(name):
-        refuse_newer_recipe(name)
+        with overlooking_damage():
+            read_recipe(name)
         summary = _build(name, recipe, sources, algorithms, progress)
         (folder_of(name) / HARVEST).unlink(missing_ok=True)  # Growing it later must not bring that back.
         return summary

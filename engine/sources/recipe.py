@@ -9,7 +9,7 @@ import msgspec
 from sidecite.engine.collection import check_name
 from sidecite.engine.collection.folders import locked
 from sidecite.engine.database import refuse_newer
-from sidecite.engine.errors import NewerFormatError, StorageError
+from sidecite.engine.errors import StorageError
 from sidecite.engine.files import make_folder, write_bytes
 from sidecite.engine.home import home
 from sidecite.engine.sources.openalex.origin import Origin
@@ -53,16 +53,6 @@ def read_recipe(name: str) -> Recipe:
         raise StorageError(
             f"Cannot read {path}; delete it, and build or grow the collection again."
         ) from error
-
-
-def refuse_newer_recipe(name: str) -> None:
-    """A build may replace a damaged recipe, but not one that only a later release can read."""
-    try:
-        read_recipe(name)
-    except NewerFormatError:
-        raise
-    except StorageError:
-        return
 
 
 def write_recipe(name: str, recipe: Recipe) -> None:
