@@ -9,7 +9,6 @@ from sidecite.desktop.cli.terminal import TerminalProgress, plain, positive, pri
 from sidecite.engine import sources
 from sidecite.engine.collection import ALGORITHMS, check_name, export_collection, import_collection
 from sidecite.engine.errors import InputError
-from sidecite.engine.library import read_library
 
 Arguments = argparse.Namespace
 
@@ -60,7 +59,13 @@ def _configure_build(parser: argparse.ArgumentParser) -> None:
 
 def _configure_grow(parser: argparse.ArgumentParser) -> None:
     start = parser.add_mutually_exclusive_group(required=True)
-    start.add_argument("--from", dest="bibliography", metavar="BIBLIOGRAPHY", type=Path, help="your library")
+    start.add_argument(
+        "--from",
+        dest="bibliography",
+        metavar="FILE",
+        type=Path,
+        help="your library, or a manuscript for its references",
+    )
     start.add_argument("--search", metavar="TEXT", help="a topic")
     parser.add_argument(
         "--requests",
@@ -92,10 +97,7 @@ def _build(arguments: Arguments) -> None:
 def _grow(arguments: Arguments) -> None:
     check_name(arguments.name)
     if arguments.bibliography:
-        library = read_library(arguments.bibliography)
-        for problem in library.problems:
-            say(f"warning: {library.name}, {problem}")
-        origin = sources.Origin.of_library(library, arguments.requests)
+        origin = sources.Origin.of_file(arguments.bibliography, arguments.requests, TerminalProgress())
     else:
         origin = sources.Origin.of_topic(arguments.search, arguments.requests)
     _disclose_and_grow(arguments, origin)

@@ -141,7 +141,7 @@ def _report(paper: Paper, advice: Advice) -> None:
     if advice.note:
         say(advice.note)
     if not advice.covered:
-        source = library.path if library and library.path else "BIBLIOGRAPHY"
+        source = (library and library.path) or (paper.manuscript and paper.manuscript.path) or "BIBLIOGRAPHY"
         say(f"For a collection of your own field, run `sidecite collection grow NAME --from {source}`.")
 
 

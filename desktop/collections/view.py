@@ -25,6 +25,7 @@ from sidecite.desktop.shared import (
 from sidecite.engine import sources
 from sidecite.engine.collection import STARTER, export_collection, import_collection
 from sidecite.engine.errors import SideciteError
+from sidecite.engine.formats.manuscripts import is_manuscript
 from sidecite.engine.library import Library
 from sidecite.engine.progress import Progress
 from sidecite.engine.records import Task
@@ -80,6 +81,11 @@ class CollectionsView(QWidget):
     def open_dropped(self, paths: list[Path]) -> None:
         if paths[0].suffix.lower() == SUFFIX:
             self._import(paths[0])
+        elif is_manuscript(paths[0]):
+            self._prepare(
+                partial(sources.Origin.of_file, paths[0]),
+                lambda origin: self._offer_growth(free_name(paths[0].stem, self._names), origin),
+            )
         else:
             self._offer_build(paths)
 

@@ -34,6 +34,7 @@ class Manuscript(Struct, frozen=True):
     bibliographies: tuple[Path, ...] = ()  # those that it names and that exist
     files: tuple[Path, ...] = ()  # itself and whatever it includes or names, present or not
     problems: tuple[str, ...] = ()
+    typeset: dict[str, str] = {}  # by key, the LaTeX of those of `works` that are a \bibitem
 
 
 class Files:
@@ -89,6 +90,7 @@ class Files:
         authors: Iterable[str] = (),
         keywords: Iterable[str] = (),
         works: dict[str, Work] | None = None,
+        typeset: dict[str, str] | None = None,
     ) -> Manuscript:
         """The result of reading these files. Among the keys, "*" stands for the whole bibliography."""
         keys = distinct(keys)
@@ -100,6 +102,7 @@ class Files:
             distinct(keywords),
             keys=tuple(key for key in keys if key != "*"),
             works=works or {},
+            typeset=typeset or {},
             cites_all="*" in keys,
             bibliographies=self.bibliographies,
             files=tuple({self.main: None} | self._named),

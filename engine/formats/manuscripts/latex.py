@@ -22,6 +22,8 @@ _CITE = (
 _CITE_NAME = re.compile(rf"\\({_CITE})(?![a-zA-Z@])\*?")
 _KEY = re.compile(r"[^\s\\#{}]+")
 _BARE_INPUT = re.compile(r"\\input[ \t]+([\w./-]+)")
+_LINK = re.compile(r"\\href\s*\{([^{}]*+)\}")
+_QUOTED = re.compile(r"[,.]\s+(?:``|“)(.{1,500}?)(?:''|”)", re.S)
 _FROM_TEX = {"glyphtounicode", "epsf", "xy"}  # files that come with TeX, not with the manuscript
 _ASIDES = (
     r"thanks|footnote(?:mark)?|[tf]noteref|fnref|corref|titlenote|thanksref|label|index|ref|begin|end|color|"
@@ -40,14 +42,15 @@ def read(path: Path) -> Manuscript:
     for command in source.commands("bibliography|addbibresource|addglobalbib|addsectionbib"):
         files.add_bibliographies(_names(command, path), ".bib")
     listed = _bibitems(source)
-    typeset = {} if listed or files.bibliographies else _last_run(files)
+    typeset = listed or ({} if files.bibliographies else _last_run(files))
     return files.manuscript(
         [*keys_in(source), *listed],
         title=_plain(source.first("title|Title|icmltitle")),
         abstract=_plain(source.environment(r"abstract\*?") or source.first("abstract|Abstract")),
         authors=_authors(source),
         keywords=_keywords(source),
-        works=listed or typeset,
+        works={key: _cited_work(latex) for key, latex in typeset.items()},
+        typeset=typeset,
     )
 
 
@@ -72,6 +75,7 @@ def read_aux(path: Path) -> Manuscript:
         authors=draft.authors,
         keywords=draft.keywords,
         works=draft.works,
+        typeset=draft.typeset,
     )
 
 
@@ -121,7 +125,7 @@ def _names(command: Command, path: Path) -> list[str]:
     return [name.strip() for name in re.sub(r'[{}"]', "", names).split(",")]
 
 
-def _last_run(files: Files) -> dict[str, Work]:
+def _last_run(files: Files) -> dict[str, str]:
     """Journals and arXiv take a manuscript with its typeset .bbl in place of the bibliography."""
     typeset = files.main.with_suffix(".bbl")
     if not typeset.is_file():
@@ -130,15 +134,27 @@ def _last_run(files: Files) -> dict[str, Work]:
         return _bibitems(Source(typeset_part(text)))
 
 
-def _bibitems(source: Source) -> dict[str, Work]:
+def _bibitems(source: Source) -> dict[str, str]:
+    """The LaTeX of each typeset reference, by key."""
     items = [item for item in source.commands("bibitem") if item.arguments]
     ends = [item.start for item in items[1:]] + [len(source.text)]
-    works = {}
-    for item, end in zip(items, ends, strict=False):
-        text = source.text[item.end : end].partition("\\end{thebibliography}")[0]
-        citation = _plain(re.sub(r"\\href\s*\{([^{}]*+)\}", r" \1 ", text))
-        works[item.arguments[0].strip()] = Work(work_id(Work("", citation=citation)), citation=citation)
-    return works
+    return {
+        item.arguments[0].strip(): source.text[item.end : end].partition("\\end{thebibliography}")[0]
+        for item, end in zip(items, ends, strict=False)
+    }
+
+
+def _cited_work(latex: str) -> Work:
+    citation = _plain(_LINK.sub(r" \1 ", latex))
+    return Work(work_id(Work("", citation=citation)), citation=citation)
+
+
+def typeset_title(latex: str) -> str:
+    """A typeset reference's title: BibTeX's styles put it in quotes, or in the block after the authors."""
+    latex = _LINK.sub("", latex)
+    blocks = latex.split("\\newblock")
+    quoted = _QUOTED.search(latex)
+    return _plain(blocks[1] if len(blocks) > 2 else quoted[1] if quoted else "").strip(" ,.")
 
 
 def _plain(latex: str) -> str:

@@ -1,13 +1,16 @@
 """What a collection grows from, what of it is sent, and what that may cost."""
 
 import re
+from collections.abc import Iterable
 from hashlib import sha256
+from pathlib import Path
 from typing import NamedTuple, Self
 
 import msgspec
 
 from sidecite.engine.errors import InputError
-from sidecite.engine.library import Library
+from sidecite.engine.library import Library, read_library
+from sidecite.engine.progress import SILENT, Progress
 from sidecite.engine.records import Work
 from sidecite.engine.sources.openalex.client import LIST_CREDITS, PAGE, SEARCH_CREDITS, address
 from sidecite.engine.text import counted
@@ -23,7 +26,7 @@ CREDITS_PER_DOLLAR = 10_000
 
 
 class Origin(msgspec.Struct, frozen=True, omit_defaults=True):
-    """A library's entries or a topic, and the most requests that one run may make."""
+    """A library's or a manuscript's references, or a topic, and the most requests that one run may make."""
 
     entries: tuple[Work, ...] = ()
     bibliography: str = ""  # the entries' file, where they came from one
@@ -32,15 +35,39 @@ class Origin(msgspec.Struct, frozen=True, omit_defaults=True):
 
     @classmethod
     def of_library(cls, library: Library, requests: int = REQUESTS) -> Self:
-        """Keep only what it takes to recognise each entry."""
+        return cls._of_works((entry.work for entry in library.entries), library.path, requests)
+
+    @classmethod
+    def of_file(cls, path: Path, requests: int = REQUESTS, progress: Progress = SILENT) -> Self:
+        """A library's entries, or the works that a manuscript cites."""
+        from sidecite.engine.formats.manuscripts import is_manuscript
+
+        if is_manuscript(path):
+            from sidecite.engine.sources.cited import cited_in
+
+            works = cited_in(path, progress)
+            origin = cls._of_works(works, path, requests)
+            if unknown := len(works) - len(origin.entries):
+                progress.warn(f"Left out {counted(unknown, 'reference')} with no identifier or clear title.")
+            return origin
+        library = read_library(path)
+        for problem in library.problems:
+            progress.warn(f"{library.name}, {problem}")
+        return cls.of_library(library, requests)
+
+    @classmethod
+    def _of_works(cls, works: Iterable[Work], path: Path | None, requests: int) -> Self:
+        """Keep only what it takes to recognise each."""
         entries = tuple(
             Work("", w.title, authors=w.authors[:3], year=w.year, doi=w.doi, pmid=w.pmid, arxiv=w.arxiv)
-            for w in (entry.work for entry in library.entries)
+            for w in works
             if identifier(w) or title_words(w)
         )
         if not entries:
-            raise InputError("No entry of the library has a title, DOI, PMID or arXiv id to look up.")
-        return cls(entries, str(library.path.absolute()) if library.path else "", requests=_checked(requests))
+            raise InputError(
+                f"No reference in {path or 'the library'} has a title, DOI, PMID or arXiv id to look up."
+            )
+        return cls(entries, str(path.absolute()) if path else "", requests=_checked(requests))
 
     @classmethod
     def of_topic(cls, text: str, requests: int = REQUESTS) -> Self:
@@ -96,10 +123,12 @@ def disclose(origin: Origin, *, keyed: bool) -> Disclosure:
     else:
         identified = sum(1 for entry in origin.entries if identifier(entry))
         titles = f", and up to {counted(origin.searches, 'title')} of those that no identifier finds"
-        what = f"Sends {counted(identified, 'identifier')} of library entries to {address()}"
+        what = f"Sends {counted(identified, 'identifier')} of your references to {address()}"
         what += f"{titles}." if origin.searches else "."
         items = [f"{identifier(entry)}  {title_words(entry)}".strip() for entry in origin.entries]
-    return Disclosure(f"{what} Nothing of a manuscript is sent.", _cost(origin, keyed), items)
+    return Disclosure(
+        f"{what} A manuscript's own title and text are never sent.", _cost(origin, keyed), items
+    )
 
 
 def _cost(origin: Origin, keyed: bool) -> str:

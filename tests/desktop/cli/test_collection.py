@@ -7,6 +7,8 @@ from sidecite.engine.collection import open_collection
 from sidecite.engine.sources.recipe import HARVEST, claimed, folder_of
 from tests.support.corpus import make_works, uri
 from tests.support.openalex import Reply, record
+from tests.support.papers import bibtex, write_paper
+from tests.support.word import citation, field, paragraph, write_docx
 
 pytestmark = pytest.mark.usefixtures("openalex")
 
@@ -125,10 +127,60 @@ def test_bad_input_gets_one_sentence_and_changes_nothing(
 
 def test_a_dry_run_lists_everything_and_sends_nothing(collection, bibliography, openalex):
     result = collection("grow", "mine", "--from", bibliography, "--dry-run")
-    assert f"13 identifiers of library entries to {openalex.url}" in result.out
+    assert f"13 identifiers of your references to {openalex.url}" in result.out
     assert result.out.count("doi:10.5555/") == 13
     assert "$0.030 of the free daily budget of $0.10 without a key" in result.out
     assert (openalex.seen, names(collection)) == ([], [])
+
+
+def listed(result):
+    return [line.strip() for line in result.out.splitlines()[1:-1]]
+
+
+def test_a_word_manuscript_gives_the_references_in_its_fields(collection, tmp_path):
+    cited = "".join(field(f"ADDIN ZOTERO_ITEM CSL_CITATION {citation(title)}") for title in ("Bogs", "Fens"))
+    path = write_docx(tmp_path / "paper.docx", paragraph("Secret", "Title") + paragraph("Hush", inside=cited))
+    assert listed(collection("grow", "mine", "--from", path, "--dry-run")) == ["bogs", "fens"]
+
+
+def test_a_manuscript_gives_only_the_entries_that_it_cites(collection, tmp_path):
+    entries = [bibtex("bogs", title="Bogs"), bibtex("fens", title="Fens")]
+    path = write_paper(tmp_path, entries, "fens,lost")
+    assert listed(collection("grow", "mine", "--from", path, "--dry-run")) == ["fens"]
+    write_paper(tmp_path, entries, "lost")
+    assert "No reference in" in collection("grow", "mine", "--from", path).err
+
+
+def test_titles_are_found_in_the_styles_of_bibtex(collection, tmp_path):
+    (tmp_path / "paper.tex").write_text(
+        r"""\begin{thebibliography}{9}
+        \bibitem{a} Ida~M. Berg and Ola Dahl. \newblock \href{https://example.org}{Bogs in {N}orway}.
+            \newblock {\em Firn}, 11(2):1--9, 1981.
+        \bibitem{b} K.~Moe and O.~Dahl, ``Fens and mires,'' in \emph{Proc. Peat}, 2017, pp. 5--8.
+        \bibitem{c} K. Moe, Phys. Rev. Lett. {\bf 12}, 345 (1999).
+        \end{thebibliography}"""
+    )
+    result = collection("grow", "mine", "--from", tmp_path / "paper.tex", "--dry-run")
+    assert listed(result) == ["bogs in norway", "fens and mires"]
+    assert "Left out 1 reference with" in result.err
+
+
+def test_growing_from_typeset_references_sends_nothing_else_of_the_manuscript(collection, tmp_path, openalex):
+    openalex.shrink(75)
+    path = tmp_path / "paper.tex"
+    text = r"""\title{Secret eskers} Secret text \cite{a}. \begin{thebibliography}{9}
+        \bibitem{a} Berg I. Firn. 2001;4:1-9. doi:10.5555/3
+        \bibitem{b} Dahl O. Kettle holes of the north. Firn. 1990;2:10-12.
+        \bibitem{c} Moe K. Data for Secret Eskers. Firn Data. 2026;1:1.
+        \bibitem{d} We thank the dean for the ``secret plan'' (2020).
+        \end{thebibliography} Secret appendix"""
+    path.write_text(text)
+    assert collection("grow", "mine", "--from", path).status == 0
+    sent = " ".join(seen.url for seen in openalex.seen).lower()
+    assert ("10.5555" in sent, "kettle" in sent, "secret" in sent) == (True, True, False)
+    path.write_text(text.replace("5555/3", "5555/6"))
+    updated = listed(collection("update", "mine", "--dry-run"))
+    assert updated == ["doi:10.5555/6", "kettle holes of the north"]
 
 
 def test_grow_then_update_after_the_library_and_the_name_changed(

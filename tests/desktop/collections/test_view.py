@@ -10,6 +10,7 @@ from sidecite.engine.library import Entry, make_library
 from sidecite.engine.records import Work
 from tests.support.corpus import make_works
 from tests.support.openalex import STALL
+from tests.support.papers import bibtex, write_paper
 
 pytestmark = pytest.mark.usefixtures("openalex")
 
@@ -44,6 +45,12 @@ def test_it_shows_size_years_coverage_quality_and_the_default(small_collection, 
     recalls = [f"{small_collection.summary.quality[task].recall:.0%}" for task in ("citations", "subjects")]
     assert rows(view) == [["small", "200", "2000–2019", "3 of 4 (75%)", *recalls, "citations, subjects"]]
     assert "Accept above" in view.details.toPlainText()
+
+
+def test_a_dropped_manuscript_offers_to_grow_from_its_references(view, settle, tmp_path):
+    view.open_dropped([write_paper(tmp_path, [bibtex("bogs", title="Bogs")], "bogs")])
+    settle()
+    assert (view.dialog.name, view.dialog.items.toPlainText()) == ("paper", "bogs")
 
 
 def test_growing_asks_first_can_be_cancelled_and_resumes(view, context, settle, openalex, qtbot):

@@ -1,40 +1,15 @@
-import json
 from base64 import b64encode
-from zipfile import ZIP_DEFLATED, ZipFile
 
 import pytest
 
 from sidecite.engine.errors import InputError
 from sidecite.engine.formats.manuscripts import read_manuscript
-
-NAMESPACE = 'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main"'
-
-
-def paragraph(text, style="Normal", inside=""):
-    return f'<w:p><w:pPr><w:pStyle w:val="{style}"/></w:pPr><w:r><w:t>{text}</w:t></w:r>{inside}</w:p>'
-
-
-def citation(title, *uris):
-    return json.dumps({"citationItems": [{"uris": uris, "itemData": {"title": title}}]})
-
-
-def field(instruction):
-    """Word splits an instruction over runs wherever it likes."""
-    runs = "".join(
-        f"<w:r><w:instrText>{part}</w:instrText></w:r>" for part in (instruction[:17], instruction[17:])
-    )
-    return f'<w:r><w:fldChar w:fldCharType="begin"/></w:r>{runs}<w:r><w:fldChar w:fldCharType="end"/></w:r>'
+from tests.support.word import citation, field, paragraph, write_docx
 
 
 @pytest.fixture
 def read(tmp_path):
-    def write_and_read(document, prologue="", **parts):
-        with ZipFile(tmp_path / "paper.docx", "w", ZIP_DEFLATED) as archive:
-            for name, body in {"document": document, **parts}.items():
-                archive.writestr(f"word/{name}.xml", f"{prologue}<w:{name} {NAMESPACE}>{body}</w:{name}>")
-        return read_manuscript(tmp_path / "paper.docx")
-
-    return write_and_read
+    return lambda *args, **parts: read_manuscript(write_docx(tmp_path / "paper.docx", *args, **parts))
 
 
 def test_zotero_and_mendeley_citations_describe_their_works(read):
