@@ -32,7 +32,7 @@ def free_name(wish: str, taken: Collection[str]) -> str:
     """A valid name like `wish` that no collection has."""
     stem = " ".join("".join(c if c.isalnum() else " " for c in wish[:60]).split()) or "My field"
     names = (f"{stem} {number}" if number > 1 else stem for number in count(1))
-    return next(name for name in names if name not in taken)
+    return next(name for name in names if name.casefold() not in map(str.casefold, taken))
 
 
 class NameDialog(QDialog):

@@ -49,6 +49,7 @@ def build_collection(
 
 def list_collections(progress: Progress = SILENT) -> list[Summary]:
     """Every collection by name, with the starter even before its first use. An unreadable one warns."""
+    folders.sweep_removed()
     summaries = []
     for name in folders.installed_names():
         try:
@@ -117,10 +118,7 @@ def import_collection(path: Path, name: str | None = None, progress: Progress = 
 
     name = name or bundle_summary(path).name
     with folders.locked(name):
-        if folders.current_version(name):
-            raise InputError(
-                f"There is already a collection called {name!r}; remove it, or choose another name."
-            )
+        folders.refuse_taken(name, folders.installed_names())
         return install(name, path, progress)
 
 

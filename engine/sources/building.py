@@ -15,6 +15,7 @@ from sidecite.engine.errors import InputError, SideciteError
 from sidecite.engine.progress import SILENT, Progress
 from sidecite.engine.records import Concept, Work
 from sidecite.engine.sources.files import file_sources
+from sidecite.engine.sources.keeping import refuse_other_case
 from sidecite.engine.sources.merging import Source, merge
 from sidecite.engine.sources.openalex.client import BudgetError, Client
 from sidecite.engine.sources.openalex.fetching import fetch
@@ -41,6 +42,7 @@ def build_from_files(
         raise InputError(f"There is no file of word vectors at {word_vectors}.")
     recipe = Recipe(tuple(map(_absolute, files)), _absolute(vocabulary), _absolute(word_vectors))
     with claimed(name):
+        refuse_other_case(name)
         with overlooking_damage():
             read_recipe(name)
         summary = _build(name, recipe, sources, algorithms, progress)
@@ -51,6 +53,7 @@ def build_from_files(
 def grow_collection(name: str, origin: Origin, progress: Progress = SILENT, *, key: str = "") -> Summary:
     """Fetch from OpenAlex, or resume doing so, and add the works to a new or an existing collection."""
     with claimed(name), closing(Client(key, progress)) as client:
+        refuse_other_case(name)
         before = read_recipe(name)
         recipe = replace(before, origin=origin, unfinished=True)
         write_recipe(name, recipe)

@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from sidecite.engine.collection import Summary, list_collections, remove_collection, rename_collection
-from sidecite.engine.errors import InputError, StorageError
-from sidecite.engine.library import read_library
+from sidecite.engine.collection.folders import both_locked, move_folder, refuse_taken
+from sidecite.engine.errors import StorageError
 from sidecite.engine.progress import SILENT, Progress
 from sidecite.engine.sources.openalex.origin import Origin
 from sidecite.engine.sources.recipe import Recipe, claimed, folder_of, read_recipe, recipe_names
@@ -42,10 +42,10 @@ def list_holdings(progress: Progress = SILENT) -> list[Holding]:
 
 
 def current_origin(name: str) -> Origin | None:
-    """What an update would grow from: the topic, or the library as its file is now. None if never grown."""
+    """What an update would grow from: the topic, or its file as that is now. None if never grown."""
     origin = read_recipe(name).origin
     if origin and origin.bibliography and Path(origin.bibliography).is_file():
-        return Origin.of_library(read_library(Path(origin.bibliography)), origin.requests)
+        return Origin.of_file(Path(origin.bibliography), origin.requests)
     return origin
 
 
@@ -55,14 +55,12 @@ def rename_holding(old: str, new: str) -> None:
     if old == new:
         rename_collection(old, new)  # which only checks that there is one
         return
-    with claimed(old), claimed(new):
-        if any(holding.name == new for holding in list_holdings()):
-            raise InputError(f"There is already a collection called {new!r}.")
+    with both_locked(old, new, root=folder_of(new).parent):
+        refuse_taken(new, (holding.name for holding in list_holdings() if holding.name != old))
         if not _is_only_download(old):
             rename_collection(old, new)
         if folder_of(old).exists():
-            shutil.rmtree(folder_of(new), ignore_errors=True)
-            folder_of(old).rename(folder_of(new))
+            move_folder(folder_of(old), folder_of(new))
     move_decisions(old, new)
 
 
@@ -73,6 +71,11 @@ def remove_holding(name: str) -> None:
             remove_collection(name)
         if folder_of(name).exists():
             shutil.rmtree(folder_of(name))
+
+
+def refuse_other_case(name: str) -> None:
+    """Building "Ice" would replace "ice" without a word on some systems, and not on others."""
+    refuse_taken(name, (holding.name for holding in list_holdings() if holding.name != name))
 
 
 def _is_only_download(name: str) -> bool:
