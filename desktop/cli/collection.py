@@ -7,7 +7,7 @@ from pathlib import Path
 from sidecite.desktop import holdings
 from sidecite.desktop.cli.terminal import TerminalProgress, plain, positive, print_json, print_table, say
 from sidecite.engine import sources
-from sidecite.engine.collection import ALGORITHMS, check_name, export_collection, import_collection
+from sidecite.engine.collection import ALGORITHMS, STARTER, check_name, export_collection, import_collection
 from sidecite.engine.errors import InputError
 
 Arguments = argparse.Namespace
@@ -17,7 +17,7 @@ DRY_RUN = "list what would be sent and what it would cost, and send nothing"
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    verbs = parser.add_subparsers(required=True, metavar="VERB")
+    verbs = parser.add_subparsers(required=True)
 
     def verb(name: str, act: Callable[[Arguments], None], text: str, *words: str) -> argparse.ArgumentParser:
         added = verbs.add_parser(name, help=text, description=text)
@@ -168,6 +168,8 @@ def _rename(arguments: Arguments) -> None:
 def _remove(arguments: Arguments) -> None:
     sources.remove_holding(arguments.name)
     print(f"Removed “{arguments.name}”.")
+    if arguments.name == STARTER:
+        say("It comes with Sidecite, so it stays in the list and is unpacked again when it is next used.")
 
 
 def _export(arguments: Arguments) -> None:

@@ -13,7 +13,7 @@ from sidecite.engine.text import family_name
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    actions = parser.add_subparsers(required=True, metavar="ACTION")
+    actions = parser.add_subparsers(required=True)
 
     def action(name: str, description: str, run: object) -> argparse.ArgumentParser:
         parser = actions.add_parser(name, help=description, description=description)

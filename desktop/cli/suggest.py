@@ -142,7 +142,8 @@ def _report(paper: Paper, advice: Advice) -> None:
         say(advice.note)
     if not advice.covered:
         source = (library and library.path) or (paper.manuscript and paper.manuscript.path) or "BIBLIOGRAPHY"
-        say(f"For a collection of your own field, run `sidecite collection grow NAME --from {source}`.")
+        word = f'"{source}"' if " " in str(source) else source  # Every system's shell takes double quotes.
+        say(f"For a collection of your own field, run `sidecite collection grow NAME --from {word}`.")
 
 
 def _say_some(lines: Sequence[str]) -> None:

@@ -241,6 +241,16 @@ def test_an_outage_is_an_error_and_what_was_fetched_can_be_built_or_removed(
     assert not (home / "sources" / "other").exists()
 
 
+def test_without_a_verb_it_names_them(collection):
+    assert "build,grow,update" in collection().err
+
+
+@pytest.mark.starter
+def test_removing_the_starter_says_that_it_comes_back(collection):
+    assert "stays in the list" in collection("remove", "starter").err
+    assert names(collection) == ["starter"]
+
+
 def test_two_copies_cannot_work_on_one_collection(collection, openalex):
     with claimed("mine"):
         assert "being built" in collection("grow", "mine", "--search", "lava").err

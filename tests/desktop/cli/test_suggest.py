@@ -102,3 +102,11 @@ def test_a_doi_in_place_of_a_title_stands_for_its_work(sidecite):
     related = [WORKS[found["id"]] for found in json.loads(out)["suggestions"][:3]]
     assert {work.venue for work in related} == {WORKS["w1"].venue}
     assert WORKS["w1"] not in related
+
+
+def test_an_uncovered_manuscript_is_given_the_command_that_grows_from_it(
+    sidecite, small_collection, tmp_path
+):
+    path = tmp_path / "my paper.tex"
+    path.write_text(r"\title{Zymurgy of quaffable meads}")
+    assert f'--from "{path}"`' in sidecite("suggest", "citations", path).err
