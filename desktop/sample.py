@@ -1,10 +1,10 @@
 """The sample paper that comes with Sidecite."""
 
-from importlib.resources import files
 from pathlib import Path
 
 from sidecite.engine.files import make_folder, write_bytes
 from sidecite.engine.home import home
+from sidecite.resources import RESOURCES
 
 
 def sample_folder() -> Path:
@@ -17,5 +17,5 @@ def copy_sample() -> tuple[Path, Path]:
     make_folder(sample_folder())
     for path in (bibliography, manuscript):
         if not path.exists():
-            write_bytes(path, (files("sidecite.resources") / "sample" / path.name).read_bytes())
+            write_bytes(path, (RESOURCES / "sample" / path.name).read_bytes())
     return bibliography, manuscript

@@ -2,7 +2,6 @@
 
 import codecs
 import os
-import secrets
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -76,7 +75,7 @@ def replacing(path: Path, expected: bytes | None = None) -> Iterator[BinaryIO]:
 
 def _draft(path: Path, expected: bytes | None) -> Iterator[BinaryIO]:
     target = path.resolve()  # Keep a symbolic link pointing at its file.
-    draft = target.with_name(f".{target.name}.{secrets.token_hex(4)}.tmp")
+    draft = target.with_name(f".{target.name}.{os.urandom(4).hex()}.tmp")
     file = draft.open("xb")
     try:
         with file:

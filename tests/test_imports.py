@@ -31,6 +31,7 @@ LAYERS = [
     "engine.database engine.matrices engine.workers",
     "engine.files engine.arrays",
     "engine.errors engine.home engine.progress engine.records engine.text",
+    "resources.RESOURCES",
 ]
 DEPTHS = {part: depth for depth, row in enumerate(LAYERS) for part in row.split()}
 

@@ -2,11 +2,12 @@
 
 from enum import Enum, auto
 from functools import cache
-from importlib.resources import files
 
 from PySide6.QtCore import QByteArray, QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QGuiApplication, QIcon, QIconEngine, QPainter, QPalette, QPixmap
 from PySide6.QtSvg import QSvgRenderer
+
+from sidecite.resources import RESOURCES
 
 
 class Tone(Enum):
@@ -55,7 +56,7 @@ def icon(name: str, tone: Tone = Tone.NORMAL) -> QIcon:
 
 @cache
 def _renderer(name: str, tint: str) -> QSvgRenderer:
-    drawing = (files("sidecite.resources") / "icons" / f"{name}.svg").read_bytes()
+    drawing = (RESOURCES / "icons" / f"{name}.svg").read_bytes()
     return QSvgRenderer(QByteArray(drawing.replace(b"currentColor", tint.encode())))
 
 

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from sidecite.desktop.shell.display import NoDisplayError, require_display
+from sidecite.desktop.shell.interpreter import loading
 
 if TYPE_CHECKING:
     from sidecite.desktop.shell.window import MainWindow
@@ -13,7 +14,7 @@ __all__ = ["NoDisplayError", "run_window"]
 
 def run_window(begin: Callable[["MainWindow"], object]) -> None:
     """Show the window, call `begin` with it after its first paint, and return when the user closes it."""
-    require_display()
-    from sidecite.desktop.shell.application import run
-
+    with loading():
+        require_display()
+        from sidecite.desktop.shell.application import run
     run(begin)

@@ -1,18 +1,18 @@
 """The Qt application around the main window."""
 
-import gc
 import signal
-import sys
 from collections.abc import Callable
 
 from PySide6.QtWidgets import QApplication
 
 from sidecite.desktop.shared import Context, icon
+from sidecite.desktop.shell.interpreter import keep_responsive, share_heap
 from sidecite.desktop.shell.window import MainWindow
 
 
 def run(begin: Callable[[MainWindow], object]) -> None:
     keep_responsive()
+    share_heap()
     application = QApplication(["sidecite"])
     application.setApplicationName("Sidecite")
     application.setDesktopFileName("sidecite")
@@ -25,11 +25,3 @@ def run(begin: Callable[[MainWindow], object]) -> None:
     window.show()
     application.exec()
     context.close()
-
-
-def keep_responsive() -> None:
-    """Keep a busy worker thread from starving the UI thread of the interpreter."""
-    # One repaint takes the interpreter lock hundreds of times, and by default waits 5 ms for it each time.
-    sys.setswitchinterval(0.0001)
-    # A full garbage collection stops every thread, for longer the larger the library. Make it rare.
-    gc.set_threshold(20_000, 5, 1_000)

@@ -6,6 +6,7 @@ import re
 import sys
 from pathlib import Path
 
+from sidecite.desktop.shell.interpreter import import_qt
 from sidecite.engine.errors import SideciteError
 
 # Debian names a package after its library, but for these.
@@ -28,10 +29,11 @@ def require_display() -> None:
     if uses_x11 and not os.environ.get("DISPLAY"):
         raise NoDisplayError("There is no window because there is no display (DISPLAY is not set).")
     try:
-        from PySide6 import QtCore, QtWidgets  # noqa: F401
-
+        import_qt()
         if uses_x11:
-            plugins = Path(QtCore.QLibraryInfo.path(QtCore.QLibraryInfo.LibraryPath.PluginsPath))
+            from PySide6.QtCore import QLibraryInfo
+
+            plugins = Path(QLibraryInfo.path(QLibraryInfo.LibraryPath.PluginsPath))
             ctypes.CDLL(str(plugins / "platforms" / "libqxcb.so"))
             _require_x_server()
     except (ImportError, OSError) as error:

@@ -62,7 +62,25 @@ def begin(window):
 
 window.run_window(begin)
 """
-    result = subprocess.run(
-        [sys.executable, "-c", script], capture_output=True, text=True, timeout=120, check=True
-    )
-    assert result.stdout == "[]\n"
+    assert _printed_by(script) == "[]\n"
+
+
+def test_the_window_leaves_imports_and_garbage_collection_working_as_usual():
+    script = """
+import builtins, gc
+from sidecite.desktop.shell import run_window
+
+plain_import = builtins.__import__
+
+def begin(window):
+    print(builtins.__import__ is plain_import, gc.isenabled())
+    window.close()
+
+run_window(begin)
+"""
+    assert _printed_by(script) == "True True\n"
+
+
+def _printed_by(script):
+    command = [sys.executable, "-c", script]
+    return subprocess.run(command, capture_output=True, text=True, timeout=120, check=True).stdout
