@@ -114,6 +114,7 @@ class Session(QObject):
             self.context.status.emit(f"{error} Showing the last version that could be read.")
 
         if not self._opening:
+            self._watcher.catch_up()
             work = partial(self._read, self.origin)
             self.context.runner.start(work, self._take, failed=keep, key=self, lane=Lane.LONG)
 

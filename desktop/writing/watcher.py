@@ -25,6 +25,10 @@ class Watcher(QObject):
         self._stamps = {path: self._stamps.get(path) or _stamp(path) for path in paths}
         self._subscribe()
 
+    def catch_up(self) -> None:
+        """Tell of no change up to now, since the files are about to be read anyway."""
+        self._stamps = {path: _stamp(path) for path in self._stamps}
+
     def _stir(self) -> None:
         if not self._timer.isActive():  # Restarting it would let a busy folder put the news off for ever.
             self._timer.start()
@@ -40,7 +44,8 @@ class Watcher(QObject):
 
     def _compare(self) -> None:
         self._subscribe()
-        before, self._stamps = self._stamps, {path: _stamp(path) for path in self._stamps}
+        before = self._stamps
+        self.catch_up()
         if before != self._stamps:
             self.changed.emit()
 

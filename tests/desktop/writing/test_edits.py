@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QApplication
 from sidecite.desktop.writing.dismissed import DismissedDialog
 from sidecite.desktop.writing.edits import WRITE_HERE
 from sidecite.desktop.writing.session import Focus
+from sidecite.desktop.writing.watcher import QUIET_MS
 from sidecite.engine.library import read_library
 from tests.support.window import GLACIERS, answer, latex, pick_file, press
 
@@ -28,6 +29,16 @@ def test_adding_asks_once_about_better_bibtex_and_can_be_undone(author, paper):
     author.keys_in("Ctrl+Z")
     assert bibliography.read_bytes() == before
     assert len(author.keys) == 8
+
+
+def test_an_addition_is_read_back_once(author, paper):
+    loads = []
+    author.view.session.loaded.connect(lambda: loads.append(True))
+    answer(WRITE_HERE)
+    author.click(0, "Add")
+    author.qtbot.wait(2 * QUIET_MS)
+    author.wait()
+    assert len(loads) == 1
 
 
 def test_tagging_the_selected_entry(author, paper):
