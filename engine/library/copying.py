@@ -17,7 +17,7 @@ from sidecite.engine.formats.bibtex.style import Style
 from sidecite.engine.formats.bibtex.writer import format_entry
 from sidecite.engine.formats.citations import completed
 from sidecite.engine.formats.entries import Entry
-from sidecite.engine.library.reading import Library
+from sidecite.engine.library.reading import Library, known_entries
 from sidecite.engine.records import Work
 
 _FORMATS = {".bib": "bibtex", ".ris": "ris", ".csv": "csv"}
@@ -51,8 +51,9 @@ def with_keys(entries: Sequence[Entry], library: Library | None) -> list[Entry]:
 
 def _key_maker(library: Library) -> Callable[[Work], str]:
     if library.editable and library.path:
-        text, _ = decode_bibtex(read_bytes(library.path), library.path)
-        return BibFile(text, library.name).key_for
+        data = read_bytes(library.path)
+        text, _ = decode_bibtex(data, library.path)
+        return BibFile(text, library.name, entries=known_entries(data)).key_for
     return partial(new_key, taken={entry.key.lower() for entry in library.entries})
 
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from msgspec import Struct
 from msgspec.structs import replace
 
-from sidecite.engine.cache import remembered
+from sidecite.engine.cache import recalled, remembered
 from sidecite.engine.errors import InputError
 from sidecite.engine.formats.entries import Entry, Problem
 from sidecite.engine.formats.fields import work_id
@@ -60,7 +60,17 @@ def _parsed(data: bytes, name: str) -> _Parsed:
 
     if len(data) < _SMALLEST_CACHED:
         return parse()
-    return remembered("libraries", CACHE_FORMAT.to_bytes(2) + data, _Parsed, parse)
+    return remembered(*_cache_key(data), _Parsed, parse)
+
+
+def known_entries(data: bytes) -> list[Entry] | None:
+    """The entries of a file that was read lately, without the ids that a library gives their works."""
+    parsed = recalled(*_cache_key(data), _Parsed)
+    return [replace(entry, work=replace(entry.work, id="")) for entry in parsed.entries] if parsed else None
+
+
+def _cache_key(data: bytes) -> tuple[str, bytes]:
+    return "libraries", CACHE_FORMAT.to_bytes(2) + data
 
 
 def make_library(name: str, path: Path | None, entries: Iterable[Entry], format: str) -> Library:

@@ -13,6 +13,7 @@ from sidecite.engine.formats.bibtex.edits import BibFile, Splice
 from sidecite.engine.formats.bibtex.encoding import decode_bibtex
 from sidecite.engine.formats.registry import detect
 from sidecite.engine.home import home
+from sidecite.engine.library.reading import known_entries
 
 _ATTEMPTS = 3
 _PATIENCE = 30  # seconds to wait for another copy of Sidecite
@@ -29,7 +30,8 @@ def rewrite(path: Path, plan: Callable[[BibFile], tuple[Splice, str]]) -> tuple[
             data = read_bytes(path)
             mark, text, encoding = _decoded(data, path)
             # A legacy file may really be Latin-1, so only what both have is written as it is.
-            splice, key = plan(BibFile(text, str(path), "latin-1" if encoding == "cp1252" else encoding))
+            writable = "latin-1" if encoding == "cp1252" else encoding
+            splice, key = plan(BibFile(text, str(path), writable, known_entries(data)))
             try:
                 if (new := splice.applied_to(text)) != text:
                     _replace(path, data, mark + new.encode(encoding))

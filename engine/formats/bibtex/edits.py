@@ -39,13 +39,20 @@ class Splice(NamedTuple):
 
 
 class BibFile:
-    """The text of one file. `encoding` names the characters that may be written as they are."""
+    """The text of one file. `encoding` names the characters that may be written as they are.
 
-    def __init__(self, text: str, name: str, encoding: str = "utf-8") -> None:
+    A caller that already has the text's `entries` can spare it reading them again.
+    """
+
+    def __init__(
+        self, text: str, name: str, encoding: str = "utf-8", entries: list[Entry] | None = None
+    ) -> None:
         self.text = text
         self._name = name
         self._encoding = encoding
         self._blocks = list(Scanner(text, name))
+        if entries is not None:
+            self.entries = entries
 
     @cached_property
     def entries(self) -> list[Entry]:

@@ -2,7 +2,9 @@ import os
 
 import pytest
 
-from sidecite.engine.library import parse_text, read_library, reading
+from sidecite.engine.formats.bibtex import edits
+from sidecite.engine.library import add_work, parse_text, read_library, reading, tag_entry
+from sidecite.engine.records import Work
 from tests.support.libraries import EXPORTS, TITLE
 
 
@@ -23,6 +25,24 @@ def test_an_unchanged_file_is_not_parsed_again(large, monkeypatch):
     first = read_library(large)
     monkeypatch.delattr(reading, "read_entries")
     assert read_library(large) == first
+
+
+@pytest.mark.parametrize(
+    "edit",
+    [
+        lambda path, entry: add_work(path, entry.work),
+        lambda path, entry: add_work(path, Work("new", "Firn", authors=("Aalto, Åsa",), year=1999)),
+        lambda path, entry: tag_entry(path, entry, ["Firn"]),
+    ],
+)
+def test_a_file_that_was_just_read_is_edited_alike_without_being_parsed_again(large, monkeypatch, edit):
+    content = large.read_bytes()
+    entry = parse_text(content.decode())[7]
+    unread = edit(large, entry)
+    large.write_bytes(content)
+    read_library(large)
+    monkeypatch.delattr(edits, "read_blocks")
+    assert edit(large, entry) == unread
 
 
 def test_a_change_is_seen_even_at_the_same_size_and_time(large):
