@@ -1,20 +1,21 @@
 """A small index in memory, for works that are in no collection: a library, or records just labelled."""
 
-from array import array
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from sidecite.engine.matrices import best
 from sidecite.engine.records import Query, Work
-from sidecite.engine.search.analysis import Analyzer, detect_language, words
+from sidecite.engine.search.analysis import Analyzer, detect_language, number_terms, words
 from sidecite.engine.search.weighting import inverse_frequency, term_weight
 
 NEIGHBOURS = 10  # the works that vote on labels
 _WORDS_SHOWN = 5
 _DOUBT = 0.2  # a vote for no label, so that a few faint neighbours do not make a certainty
+_POSTING = np.dtype([("holder", np.int32), ("weight", np.float32)])
 
 
 class Similar(NamedTuple):
@@ -39,8 +40,8 @@ class Shelf:
         self._numbers: dict[str, int] = {}
         self._removed: list[int] = []
         self._labelled = bytearray()
-        self._holders: defaultdict[str, array[int]] = defaultdict(lambda: array("i"))
-        self._weights: defaultdict[str, array[float]] = defaultdict(lambda: array("f"))
+        self._postings: dict[str, bytes] = {}  # packed, for each term
+        self._indexed = 0  # how many of the works are in them
         for work in works:
             self.add(work)
 
@@ -50,12 +51,9 @@ class Shelf:
     def add(self, work: Work) -> None:
         """Shelve a work, in place of any that has its id."""
         self.remove(work.id)
-        number = self._numbers[work.id] = len(self._works)
+        self._numbers[work.id] = len(self._works)
         self._works.append(work)
         self._labelled.append(bool(work.subjects))
-        for term, weight in self._weigh(work).items():
-            self._holders[term].append(number)
-            self._weights[term].append(weight)
 
     def remove(self, work_id: str) -> None:
         if work_id in self._numbers:
@@ -82,24 +80,45 @@ class Shelf:
     def _nearest(
         self, query: Query | Work, limit: int, exclude: Collection[str], labelled: bool
     ) -> list[tuple[Work, float]]:
+        if self._indexed < len(self._works):
+            self._index_new_works()
         scores = np.zeros(len(self._works))
         own = 0.0
         for term, weight in self._weigh(query).items():
             boost = weight * self._idf(term) ** 2  # once for the query and once for the work
             own += boost * weight
-            if term in self._holders:
-                scores[np.array(self._holders[term])] += boost * np.array(self._weights[term])
+            postings = np.frombuffer(self._postings.get(term, b""), _POSTING)
+            scores[postings["holder"]] += boost * postings["weight"]
         scores[self._removed + [self._numbers[key] for key in exclude if key in self._numbers]] = 0
         if labelled:
             scores *= np.array(self._labelled)
         return [(self._works[n], min(1.0, float(scores[n] / own))) for n in best(scores, limit)]
+
+    def _index_new_works(self) -> None:
+        """Put off until a search, because many works at once are far quicker than each in turn."""
+        new = self._works[self._indexed :]
+        terms, tokens, ends = number_terms(map(_text, new), self._analyzer.language)
+        lengths = np.diff(ends)
+        # One number for each pair of a term and a work, so that one sort both groups and counts them.
+        pairs = tokens.astype(np.int64) * len(new) + np.repeat(np.arange(len(new)), lengths)
+        pairs, counts = np.unique(pairs, return_counts=True)
+        numbers, holders = np.divmod(pairs, len(new))
+        postings = np.empty(len(pairs), _POSTING)
+        postings["holder"] = self._indexed + holders
+        postings["weight"] = term_weight(counts, lengths[holders])
+        packed = postings.tobytes()
+        bounds = np.searchsorted(numbers, np.arange(len(terms) + 1)) * _POSTING.itemsize
+        for term, (start, end) in zip(terms, pairwise(bounds.tolist()), strict=True):
+            self._postings[term] = self._postings.get(term, b"") + packed[start:end]
+        self._indexed = len(self._works)
 
     def _weigh(self, work: Query | Work) -> dict[str, float]:
         terms = self._analyzer.terms(_text(work))
         return {term: term_weight(count, len(terms)) for term, count in Counter(terms).items()}
 
     def _idf(self, term: str) -> float:
-        return float(inverse_frequency(len(self._holders.get(term, ())), len(self._works)))
+        holders = len(self._postings.get(term, b"")) // _POSTING.itemsize
+        return float(inverse_frequency(holders, len(self._works)))
 
     def _shared_words(self, query: Query | Work, work: Work) -> tuple[str, ...]:
         spellings = {self._analyzer[word]: word for word in reversed(words(_text(query)))}

@@ -58,3 +58,10 @@ def test_adding_between_searches_gives_what_building_at_once_does():
         grown.similar(work)
         grown.add(work)
     assert grown.similar(works[3]) == Shelf(works).similar(works[3])
+
+
+def test_works_without_words_are_never_found():
+    shelf = Shelf([Work("blank"), Work("stopped", "Of the")], "en")
+    assert shelf.similar(Query(title="The stars")) == []
+    shelf.add(WORKS[3])
+    assert _ids(shelf.similar(Query(title="The stars"))) == ["stars"]
