@@ -19,17 +19,26 @@ def agreement(a: Fingerprint, b: Fingerprint) -> int:
     """Zero for different works; otherwise, the higher the surer."""
     schemes = a.identifiers.keys() & b.identifiers.keys()
     identified = any(a.identifiers[scheme] == b.identifiers[scheme] for scheme in schemes)
-    likeness, authors, placed = _likeness(a, b), _same_author(a, b), _same_place(a, b)
+    authors, placed = _same_author(a, b), _same_place(a, b)
+    # Titles cost the most to compare, so each case asks about them last.
     if identified:
         # Reference managers attach wrong identifiers, and chapters carry their book's.
-        accepted = bool(likeness or not (a.title and b.title) or (authors and _near_in_time(a, b)))
+        likeness = _likeness(a, b)
+        accepted = likeness or not (a.title and b.title) or (authors and _near_in_time(a, b))
     elif schemes and a.preprint == b.preprint:
         # An archive may give an article a second DOI, but nothing else may differ then.
-        accepted = likeness == Likeness.SAME and bool(authors) and a.year == b.year and placed is not False
+        if not authors or a.year != b.year or placed is False:
+            return 0
+        likeness = _likeness(a, b)
+        accepted = likeness == Likeness.SAME
     elif placed and _near_in_time(a, b):
+        likeness = _likeness(a, b)
         accepted = _confirms_place(a, b, likeness, authors)
+    elif placed is False or authors is False:
+        return 0
     else:
-        accepted = placed is not False and authors is not False and _described_alike(a, b, likeness, authors)
+        likeness = _likeness(a, b)
+        accepted = _described_alike(a, b, likeness, authors)
     if not accepted:
         return 0
     return 1 + 40 * identified + 16 * bool(placed) + 2 * likeness + bool(authors) + 3 * (a.year == b.year)

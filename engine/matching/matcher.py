@@ -50,6 +50,10 @@ class Matcher:
     def copies(self, works: Iterable[Work]) -> list[list[int]]:
         return [match.copies for match in self.find(works)]
 
+    def candidates(self, works: Iterable[Work]) -> list[tuple[int, ...]]:
+        """What `find` would compare each work with. They include its copies, at under half the cost."""
+        return list(map(tuple, self._candidates(list(map(fingerprint, works)))))
+
     def twins(self, numbers: Iterable[int]) -> list[list[int]]:
         """The same as `copies`, for works that are in the index. A work is among its own twins."""
         numbers = list(numbers)

@@ -40,7 +40,7 @@ def title_likeness(a: str, b: str) -> Likeness:
         return likeness
     short, long = sorted((a, b), key=lambda title: len(letters(title)))
     for main, subtitle in _divisions(long):
-        if _spelling(short, main):
+        if subtitle and _spelling(short, main):
             return Likeness.LOOSE if _names_a_sequel(words(subtitle)) else Likeness.SHORTENED
     return Likeness.LOOSE if Indel.normalized_similarity(a, b) >= 0.6 else Likeness.NONE
 

@@ -1,6 +1,7 @@
 """From a paper to the list that the panel and the terminal show."""
 
 from collections.abc import Sequence
+from itertools import compress
 from threading import Lock
 from weakref import WeakKeyDictionary
 
@@ -146,6 +147,8 @@ def _with_entries(suggestions: Sequence[Suggestion], entries: Sequence[Entry], l
     """A collection's suggestions, each with the library's entry for it."""
     if not any(suggestion.work for suggestion in suggestions):
         return list(map(Item, suggestions))
+    ids = [suggestion.id for suggestion in suggestions]
+    entries = list(compress(entries, lookup.could_be([entry.work for entry in entries], ids)))
     pairs = zip(reversed(entries), reversed(lookup.find([entry.work for entry in entries])), strict=True)
     owned = {name: entry for entry, listing in pairs for name in listing.ids}
     return [

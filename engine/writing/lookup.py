@@ -1,7 +1,7 @@
 """Finding works in one collection, which may have several entries for each."""
 
-from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Sequence
+from typing import NamedTuple, TypeVar
 
 import msgspec
 
@@ -12,6 +12,9 @@ from sidecite.engine.records import Work
 
 FORMAT = 1  # Raise it whenever matching gives other results.
 WORTH_STORING = 1000  # Fewer works than this are matched about as quickly as their matches are read.
+BATCH = 500  # works that are matched at once; more would only take more memory
+
+_Result = TypeVar("_Result")
 
 
 class Listing(NamedTuple):
@@ -31,18 +34,28 @@ class Lookup:
         self._version = collection.folder.resolve().as_uri() if collection else ""
         self._by_work: dict[Work, Listing] = {}
         self._by_id: dict[str, Listing] = {}
+        self._candidates: dict[Work, tuple[int, ...]] = {}
 
     def find(self, works: Sequence[Work]) -> list[Listing]:
         if self._works is None:
             return [Listing()] * len(works)
-        new = [work for work in works if work not in self._by_work]
-        if len(new) >= WORTH_STORING:
-            source = msgspec.msgpack.encode((FORMAT, self._version, new))
-            found = remembered("matches", source, list[Listing], lambda: self._match(new))
-        else:
-            found = self._match(new) if new else []
-        self._by_work |= zip(new, found, strict=True)
-        return [self._by_work[work] for work in works]
+        return self._once("matches", list[Listing], self._match, works, self._by_work)
+
+    def could_be(self, works: Sequence[Work], ids: Iterable[str]) -> list[bool]:
+        """False for works that `find` need not be asked about, as it would list none of these ids."""
+        if self._works is None:
+            return [False] * len(works)
+        if sum(work not in self._by_work for work in works) < WORTH_STORING:
+            return [True] * len(works)  # So few are quickly matched in full.
+        wanted = set(self._works.numbers(ids).tolist())
+        found = self._once(
+            "candidates", list[tuple[int, ...]], self._matcher.candidates, works, self._candidates
+        )
+        # A work without a title is also listed under the twins of its match.
+        return [
+            not work.title or not wanted.isdisjoint(numbers)
+            for work, numbers in zip(works, found, strict=True)
+        ]
 
     def find_ids(self, ids: Sequence[str]) -> list[Listing]:
         """The same for the collection's own ids, or for DOIs and the like in any spelling."""
@@ -56,6 +69,29 @@ class Lookup:
 
     def record(self, listing: Listing) -> Work | None:
         return self._works.get(listing.id) if listing.id and self._works is not None else None
+
+    def _once(
+        self,
+        kind: str,
+        shape: type[list[_Result]],
+        compute: Callable[[Sequence[Work]], list[_Result]],
+        works: Sequence[Work],
+        known: dict[Work, _Result],
+    ) -> list[_Result]:
+        """What `compute` gives for each work, unless that is `known` or was stored on an earlier run."""
+        new = [work for work in works if work not in known]
+
+        def complete() -> list[_Result]:
+            for start in range(0, len(new), BATCH):
+                batch = new[start : start + BATCH]
+                known.update(zip(batch, compute(batch), strict=True))
+            return [known[work] for work in works]
+
+        if len(new) < WORTH_STORING:
+            return complete()
+        found = remembered(kind, msgspec.msgpack.encode((FORMAT, self._version, works)), shape, complete)
+        known.update(zip(works, found, strict=True))
+        return found
 
     def _match(self, works: Sequence[Work]) -> list[Listing]:
         listings = []

@@ -1,7 +1,11 @@
+from itertools import compress
+
+import pytest
 from msgspec.structs import replace
 
 from sidecite.engine.collection import open_collection
 from sidecite.engine.matching import Matcher
+from sidecite.engine.records import Work
 from sidecite.engine.writing.lookup import WORTH_STORING, Lookup
 from tests.support.papers import WORKS
 
@@ -22,3 +26,13 @@ def test_stored_matches_never_outlive_what_they_were_made_from(untidy, home):
     for copy in (home / "cache" / "matches").iterdir():
         copy.write_bytes(b"damaged")
     assert Lookup(untidy).find(LIBRARY)[0].id == "w15"
+
+
+@pytest.mark.parametrize("wanted", ["w0", "preprint", "copy", "w20"])
+def test_narrowing_a_large_library_keeps_every_work_that_has_the_id(untidy, wanted):
+    works = [*WORKS.values(), Work("bare", doi=WORKS["w0"].doi), *LIBRARY]
+    kept = set(compress(works, Lookup(untidy).could_be(works, [wanted])))
+    listings = zip(works, Lookup(untidy).find(works), strict=True)
+    owners = {work for work, listing in listings if wanted in listing.ids}
+    assert set() < owners <= kept
+    assert kept.isdisjoint(LIBRARY)
