@@ -28,6 +28,11 @@ def write_matcher(path: Path, works: Iterable[Work]) -> None:
     save_arrays(path, _index(works))
 
 
+def keys_of(works: Iterable[Work]) -> list[tuple[int, ...]]:
+    """What each work would be looked up under. This takes a third of the time that finding it does."""
+    return [_hashes(fingerprint(work)) for work in works]
+
+
 class Matcher:
     """Finds works among those that it was built from, and names them by their position there."""
 
@@ -50,15 +55,15 @@ class Matcher:
     def copies(self, works: Iterable[Work]) -> list[list[int]]:
         return [match.copies for match in self.find(works)]
 
-    def candidates(self, works: Iterable[Work]) -> list[tuple[int, ...]]:
-        """What `find` would compare each work with. They include its copies, at under half the cost."""
-        return list(map(tuple, self._candidates(list(map(fingerprint, works)))))
-
     def twins(self, numbers: Iterable[int]) -> list[list[int]]:
         """The same as `copies`, for works that are in the index. A work is among its own twins."""
         numbers = list(numbers)
         found = self._scores(list(map(self._fingerprint, numbers)))
         return [sorted({number, *scores}) for number, scores in zip(numbers, found, strict=True)]
+
+    def keys(self, numbers: Iterable[int]) -> set[int]:
+        """The keys of works in the index. A work is a copy of none of them unless `keys_of` gives it one."""
+        return {key for number in numbers for key in _hashes(self._fingerprint(number))}
 
     def _fingerprint(self, number: int) -> Fingerprint:
         return _decode(self._fingerprints[self._ends[number] : self._ends[number + 1]])
@@ -106,17 +111,21 @@ def _index(works: Iterable[Work]) -> Arrays:
 
 
 def _hashed_keys(fingerprints: Sequence[Fingerprint]) -> Arrays:
-    """Two keys with one hash only cost a needless comparison."""
     hashes: list[int] = []
     counts = []
     for found in fingerprints:
-        keys = _keys(found)
-        hashes += map(crc32, map(str.encode, keys))
+        keys = _hashes(found)
+        hashes += keys
         counts.append(len(keys))
     return {
         "keys": np.array(hashes, np.uint32),
         "owners": np.repeat(np.arange(len(counts), dtype=np.int32), counts),
     }
+
+
+def _hashes(found: Fingerprint) -> tuple[int, ...]:
+    """Two keys with one hash only cost a needless comparison."""
+    return tuple(map(crc32, map(str.encode, _keys(found))))
 
 
 def _keys(found: Fingerprint) -> list[str]:

@@ -7,7 +7,7 @@ import msgspec
 
 from sidecite.engine.cache import remembered
 from sidecite.engine.collection import Collection
-from sidecite.engine.matching import Matcher
+from sidecite.engine.matching import Matcher, keys_of
 from sidecite.engine.records import Work
 
 FORMAT = 1  # Raise it whenever matching gives other results.
@@ -34,7 +34,7 @@ class Lookup:
         self._version = collection.folder.resolve().as_uri() if collection else ""
         self._by_work: dict[Work, Listing] = {}
         self._by_id: dict[str, Listing] = {}
-        self._candidates: dict[Work, tuple[int, ...]] = {}
+        self._keys: dict[Work, tuple[int, ...]] = {}
 
     def find(self, works: Sequence[Work]) -> list[Listing]:
         if self._works is None:
@@ -47,15 +47,10 @@ class Lookup:
             return [False] * len(works)
         if sum(work not in self._by_work for work in works) < WORTH_STORING:
             return [True] * len(works)  # So few are quickly matched in full.
-        wanted = set(self._works.numbers(ids).tolist())
-        found = self._once(
-            "candidates", list[tuple[int, ...]], self._matcher.candidates, works, self._candidates
-        )
+        wanted = self._matcher.keys(self._works.numbers(ids).tolist())
+        found = self._once("keys", list[tuple[int, ...]], keys_of, works, self._keys)
         # A work without a title is also listed under the twins of its match.
-        return [
-            not work.title or not wanted.isdisjoint(numbers)
-            for work, numbers in zip(works, found, strict=True)
-        ]
+        return [not work.title or not wanted.isdisjoint(own) for work, own in zip(works, found, strict=True)]
 
     def find_ids(self, ids: Sequence[str]) -> list[Listing]:
         """The same for the collection's own ids, or for DOIs and the like in any spelling."""
