@@ -43,5 +43,5 @@ def keep_responsive() -> None:
     """Keep a busy worker thread from starving the UI thread of the interpreter."""
     # One repaint takes the interpreter lock hundreds of times, and by default waits 5 ms for it each time.
     sys.setswitchinterval(0.0001)
-    # A full garbage collection stops every thread, for longer the larger the library. Make it rare.
-    gc.set_threshold(20_000, 5, 1_000)
+    # A garbage collection stops every thread, and for long unless it keeps to new objects. Make others rare.
+    gc.set_threshold(20_000, 5_000)

@@ -38,6 +38,8 @@ class Requester(QObject):
         self._context = session.context
         self._adviser = Adviser()
         self._requests: dict[str, int] = {}
+        self._checked = False  # whether the library has been checked for retractions
+        session.loaded.connect(self._forget_check)
 
     def prepare(self) -> None:
         """List the collections and open them. This may index the starter, so no question cancels it."""
@@ -82,20 +84,6 @@ class Requester(QObject):
 
         self._context.runner.start(work, done, key=(self, "resolve"))
 
-    def find_retracted(self) -> None:
-        paper = self._session.paper
-
-        def work(progress: Progress) -> frozenset[str]:
-            if paper.library is None:
-                return frozenset()
-            entries = self._adviser.retracted(
-                paper.library, self._collection(paper, Task.CITATIONS, progress)
-            )
-            return frozenset(entry.work.id for entry in entries)
-
-        # The panel already says so if the collection cannot be opened.
-        self._context.runner.start(work, self.flagged.emit, failed=lambda _: None, key=(self, "retracted"))
-
     def learn_when_due(self, collection: str) -> None:
         """Count a logged request. The first, and every so many after it, lets the meta-learner catch up."""
 
@@ -114,9 +102,34 @@ class Requester(QObject):
             self._context.runner.start(work, failed=mention, lane=Lane.LONG)
 
     def _ask(self, work: Callable[[Progress], Reply]) -> None:
-        self._context.runner.start(
-            work, self.replied.emit, failed=self._fail, progress=self.working.emit, key=(self, "ask")
-        )
+        def reply(found: Reply) -> None:
+            self.replied.emit(found)
+            self._find_retracted()  # Any sooner, it would hold up the showing of the reply.
+
+        def fail(error: SideciteError) -> None:
+            self._fail(error)
+            self._find_retracted()
+
+        self._context.runner.start(work, reply, failed=fail, progress=self.working.emit, key=(self, "ask"))
+
+    def _forget_check(self) -> None:
+        self._checked = False
+
+    def _find_retracted(self) -> None:
+        if self._checked:
+            return
+        self._checked, paper = True, self._session.paper
+
+        def work(progress: Progress) -> frozenset[str]:
+            if paper.library is None:
+                return frozenset()
+            entries = self._adviser.retracted(
+                paper.library, self._collection(paper, Task.CITATIONS, progress)
+            )
+            return frozenset(entry.work.id for entry in entries)
+
+        # The panel already says so if the collection cannot be opened.
+        self._context.runner.start(work, self.flagged.emit, failed=lambda _: None, key=(self, "retracted"))
 
     def _fail(self, error: SideciteError) -> None:
         self.failed.emit(str(error))

@@ -152,7 +152,6 @@ class WritingView(QWidget):
     def _connect(self) -> None:
         session, requester = self.session, self.requester
         session.changed.connect(self._show_scope)
-        session.loaded.connect(requester.find_retracted)
         session.opened.connect(lambda: self.setWindowTitle(session.origin.name))
         session.context.collections_changed.connect(requester.prepare)
         session.context.collections_changed.connect(session.loaded)
