@@ -41,9 +41,9 @@ def test_a_title_typed_for_a_library_is_remembered(author, paper):
 
 def test_the_companion_is_the_panel_alone_narrow_and_on_top(author, paper):
     author.window.resize(780, 600)  # The test's screen is 800 pixels wide.
-    author.view.dock.parent().resizeDocks([author.view.dock], [420], Qt.Orientation.Horizontal)
-    author.wait(lambda: author.view.dock.width() == 420)
-    window, dock_width = author.window, author.view.dock.width()
+    window, dock_width = author.window, max(420, author.view.panel.minimumWidth())  # Fonts differ.
+    author.view.dock.parent().resizeDocks([author.view.dock], [dock_width], Qt.Orientation.Horizontal)
+    author.wait(lambda: author.view.dock.width() == dock_width)
     author.keys_in("Ctrl+Shift+M")
     assert window.windowHandle().flags() & Qt.WindowType.WindowStaysOnTopHint
     assert window.width() < 500
