@@ -1,6 +1,7 @@
 """The few sparse operations that searches and models are made of."""
 
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 from itertools import chain
 
 import numpy as np
@@ -61,6 +62,60 @@ def positions(matrix: csr_array, rows: Array) -> tuple[Array, Array]:
     return offsets + np.arange(len(offsets)), sizes
 
 
+class Rows:
+    """Some rows of a matrix, for sums over their entries. SciPy takes several times as long to slice them."""
+
+    def __init__(self, matrix: csr_array, rows: Array) -> None:
+        self._matrix = matrix
+        self._at, self.sizes = positions(matrix, rows)
+        self.columns: Array = matrix.indices[self._at].astype(np.intp)
+
+    def __len__(self) -> int:
+        return len(self.sizes)
+
+    @cached_property
+    def values(self) -> Array:
+        values: Array = self._matrix.data[self._at]
+        return values
+
+    @cached_property
+    def owners(self) -> Array:
+        """For each entry, the place of its row."""
+        return np.arange(len(self)).repeat(self.sizes)
+
+    @cached_property
+    def _bounds(self) -> Array:
+        return np.append(0, self.sizes.cumsum())
+
+    def total(self, vector: Array) -> Array:
+        """For each row, the sum of a vector over the columns that it holds."""
+        return self.reduce(np.add, vector[self.columns])
+
+    def mean(self, vector: Array) -> Array:
+        """The same over one more than the number of columns, so that a single one does not decide it."""
+        mean: Array = self.total(vector) / (self.sizes + 1)
+        return mean
+
+    def reduce(self, operation: np.ufunc, entries: Array) -> Array:
+        """For each row, the sum or the like of a number for each entry; zero if it has none."""
+        reduced, filled = np.zeros(len(self), np.float32), self.sizes > 0
+        reduced[filled] = operation.reduceat(entries, self._bounds[:-1][filled], dtype=np.float32)
+        return reduced
+
+    def products(self, other: "Rows") -> Array:
+        """The dot product of each of these rows with each of the other's."""
+        if len(other) > len(self):
+            return other.products(self).T
+        places = np.zeros(self._matrix.shape[1], np.int32)  # in `table`, whose first line stays empty
+        places[other.columns] = np.arange(1, len(other.columns) + 1)
+        table = np.zeros((len(other.columns) + 1, len(other)), np.float32)
+        table[places[other.columns], other.owners] = other.values
+        products = np.zeros((len(self), len(other)), np.float32)
+        entries = (self._bounds.astype(np.int32), places[self.columns], self.values)
+        _sparsetools.csr_matvecs(len(self), *table.shape, *entries, table.ravel(), products.ravel())
+        return products
+
+
 def sum_rows(matrix: csr_array, rows: Array, weights: Array) -> Array:
     """The weighted sum of some distinct rows of a float32 matrix, as a dense vector.
 
@@ -90,8 +145,8 @@ def best(scores: Array, limit: int) -> Array:
         return np.zeros(0, np.intp)
     floor = 0
     if len(scores) > 8 * limit:
-        # Each block's peak is some score, so the limit-th peak is a floor that spares most of the sorting.
-        peaks = np.maximum.reduceat(scores, np.arange(0, len(scores), len(scores) // (4 * limit)))
+        # Each group's peak is some score, so the limit-th peak is a floor that spares most of the sorting.
+        peaks = _peaks(scores, 4 * limit)
         peaks.sort()
         floor = peaks[-limit]
     found = (scores >= floor if floor > 0 else scores > 0).nonzero()[0]
@@ -99,3 +154,24 @@ def best(scores: Array, limit: int) -> Array:
         values = scores[found]
         found = found[values >= np.partition(values, -limit)[-limit]]
     return found[(-scores[found]).argsort(kind="stable")[:limit]]
+
+
+def _peaks(scores: Array, groups: int) -> Array:
+    """NumPy is quick along long rows, so short groups are laid out as columns."""
+    size = len(scores) // groups
+    peaks: Array = (
+        np.maximum.reduceat(scores, np.arange(0, len(scores), size))
+        if size > 80
+        else scores[: size * groups].reshape(size, groups).max(axis=0)
+    )
+    return peaks
+
+
+def tally(numbers: Array) -> tuple[Array, Array]:
+    """The distinct numbers from zero up, and how often each occurs. For a few, `numpy.unique` is slower."""
+    numbers = np.sort(numbers)
+    numbers = numbers[numbers.searchsorted(0) :]
+    firsts = np.ones(len(numbers) + 1, bool)
+    np.not_equal(numbers[1:], numbers[:-1], out=firsts[1:-1])
+    bounds = firsts.nonzero()[0]
+    return numbers[bounds[:-1]], bounds[1:] - bounds[:-1]

@@ -11,7 +11,7 @@ from sidecite.engine.collection import Collection
 from sidecite.engine.formats.citations import completed
 from sidecite.engine.matrices import best, row
 from sidecite.engine.models.blend import Blend
-from sidecite.engine.models.blend.evidence import Evidence
+from sidecite.engine.models.blend.evidence import Reading
 from sidecite.engine.models.dataset import Request
 from sidecite.engine.models.facts import concept_names
 from sidecite.engine.models.registry import BLEND
@@ -38,9 +38,9 @@ class Explainer:
         views = cast(Blend, collection.algorithm(task, BLEND)).views
         self._collection, self._views, self._request, self._language = collection, views, request, language
         self._dataset = views.dataset
-        evidence = Evidence(views, request)
-        self._known, self._references = evidence.known, evidence.references
-        self._similar = best((evidence.by_words + evidence.by_items) * views.has_set, _SIMILAR)
+        reading = Reading(views, request)
+        self._known, self._references = reading.known, reading.references
+        self._similar = best((reading.by_words + reading.by_items) * views.has_set, _SIMILAR)
         self._short_name = cache(lambda number: _short_name(collection.works[number]))
         self._places = {int(item): place for place, item in enumerate(items)}
         self._together = views.together(items, self._known)

@@ -14,7 +14,7 @@ from benchmarks.workspace import COLLECTION, Workspace
 from sidecite.engine.collection import open_collection
 from sidecite.engine.library import add_work, read_library, tag_entry
 from sidecite.engine.records import Work
-from sidecite.engine.writing import Adviser
+from sidecite.engine.writing.lookup import Lookup
 
 SET = "archaeology"
 # By the number of entries: the ratios to reach when opening, and when reopening.
@@ -38,7 +38,7 @@ def _through_python(path: Path, ratios: Sequence[float | None]) -> Iterator[Row]
     collection = open_collection(COLLECTION)
 
     def open_and_match() -> None:
-        Adviser().retracted(read_library(path), collection)  # This matches every entry, as the window does.
+        Lookup(collection).find([entry.work for entry in read_library(path).entries])
 
     peer = Peer("bibtexparser", once(bibtexparser.parse_file, str(path)))
     for what, ratio in zip(("open and match", "reopen and match"), ratios, strict=True):

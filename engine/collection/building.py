@@ -14,7 +14,7 @@ from sidecite.engine.collection.contents import Contents
 from sidecite.engine.collection.summary import WEIGHTS_FORMAT, Summary
 from sidecite.engine.errors import InputError
 from sidecite.engine.models.algorithm import Training
-from sidecite.engine.progress import SILENT, Progress
+from sidecite.engine.progress import Progress
 from sidecite.engine.records import Concept, Query, Work
 
 
@@ -31,7 +31,7 @@ def install(name: str, path: Path, progress: Progress) -> Summary:
         progress.report("Unpacking")
         unpack_bundle(path, folder)
         contents = Contents.read(folder)
-        if contents.works != Contents.gather(contents.works, SILENT).works:
+        if not contents.in_order():
             raise InputError(f"The records in {path} are incomplete or out of order; export it again.")
         summary = _complete(folder, contents, summary, progress, retrain=False)
         try:

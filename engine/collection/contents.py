@@ -12,7 +12,7 @@ from msgspec.structs import astuple, replace
 from sidecite.engine.errors import InputError, StorageError
 from sidecite.engine.formats import find_doi
 from sidecite.engine.formats.fields import distinct
-from sidecite.engine.progress import Progress
+from sidecite.engine.progress import SILENT, Progress
 from sidecite.engine.records import Concept, Work
 from sidecite.engine.vocabulary import with_keywords
 
@@ -28,7 +28,10 @@ def has_record(work: Work) -> bool:
 
 
 class Contents(NamedTuple):
-    """A work's or a concept's number is its place here. Works that have a record come first."""
+    """A work's or a concept's number is its place here.
+
+    Works that have a record come first. Those cited only once come last, where ranking can leave them out.
+    """
 
     works: list[Work]
     concepts: list[Concept]
@@ -38,11 +41,10 @@ class Contents(NamedTuple):
         """Merge repeats of an id, and add what the records name but do not describe."""
         works: dict[str, Work] = {}
         concepts = []
-        for number, record in enumerate(records):
-            if number % 5000 == 0:
-                progress.report("Reading records")
-                if len(works) > MOST_WORKS:
-                    raise InputError(f"A collection holds at most {MOST_WORKS:,} works.")
+        progress.report("Reading records")
+        for record in records:
+            if len(works) > MOST_WORKS:
+                raise InputError(f"A collection holds at most {MOST_WORKS:,} works.")
             if isinstance(record, Concept):
                 concepts.append(record)
             else:
@@ -52,18 +54,25 @@ class Contents(NamedTuple):
             raise InputError(
                 "No work has a title, an abstract, references or subjects, so there is nothing to build."
             )
-        for cited in dict.fromkeys(chain.from_iterable(work.references for work in described)):
+        citations = Counter(chain.from_iterable(work.references for work in described))
+        for cited in citations:
             if cited not in works:
                 works[cited] = Work(cited, doi=find_doi(cited))
         used = Counter(chain.from_iterable(work.subjects for work in described))
+        others = (work for work in works.values() if not has_record(work))
         return cls(
-            described + [work for work in works.values() if not has_record(work)],
-            with_keywords(concepts, used),
+            described + sorted(others, key=lambda work: citations[work.id] < 2), with_keywords(concepts, used)
         )
 
     @classmethod
     def read(cls, folder: Path) -> Self:
         return cls(list(read_lines(folder / WORKS, Work)), list(read_lines(folder / CONCEPTS, Concept)))
+
+    def in_order(self) -> bool:
+        """Whether each work that is named is there once, and those with a record come first."""
+        gathered = self.gather(self.works, SILENT).works
+        once = len(gathered) == len(self.works) == len({work.id for work in self.works})
+        return once and list(map(has_record, gathered)) == list(map(has_record, self.works))
 
     def write(self, folder: Path) -> None:
         encode = msgspec.json.Encoder().encode

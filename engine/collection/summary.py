@@ -11,8 +11,8 @@ from sidecite.engine.training.quality import Quality
 
 SUMMARY = "summary.json"
 RECORDS_FORMAT = 1  # A change needs a migration: the records cannot be made again.
-WEIGHTS_FORMAT = 1  # A change retrains every collection, and needs a new starter.
-INDEX_FORMAT = 1  # A change only indexes them again.
+WEIGHTS_FORMAT = 2  # A change retrains every collection, and needs a new starter.
+INDEX_FORMAT = 2  # A change only indexes them again.
 
 
 class Summary(msgspec.Struct, frozen=True):

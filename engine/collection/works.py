@@ -24,6 +24,7 @@ class Works:
         with path.open("rb") as file:
             self._lines = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
         self._starts, self._hashes, self._numbers = arrays["starts"], arrays["hashes"], arrays["numbers"]
+        self.retracted = arrays["retracted"]  # their numbers
 
     @staticmethod
     def index(path: Path, works: Sequence[Work]) -> Arrays:
@@ -31,7 +32,12 @@ class Works:
             starts = np.cumsum([0, *map(len, file)])
         hashes = _hashes(work.id for work in works)
         order = np.argsort(hashes)
-        return {"starts": starts, "hashes": hashes[order], "numbers": order.astype(np.int32)}
+        return {
+            "starts": starts,
+            "hashes": hashes[order],
+            "numbers": order.astype(np.int32),
+            "retracted": np.flatnonzero([work.retracted for work in works]),
+        }
 
     def __len__(self) -> int:
         return len(self._numbers)

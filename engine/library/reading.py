@@ -11,11 +11,11 @@ from msgspec.structs import replace
 from sidecite.engine.cache import recalled, remembered
 from sidecite.engine.errors import InputError
 from sidecite.engine.formats.entries import Entry, Problem
-from sidecite.engine.formats.fields import work_id
+from sidecite.engine.formats.fields import numbered, work_id
 from sidecite.engine.formats.registry import detect, read_entries
 from sidecite.engine.formats.streams import opened, read_all
 
-CACHE_FORMAT = 1  # Raise it whenever a reader's results change.
+CACHE_FORMAT = 2  # Raise it whenever a reader's results change.
 _SMALLEST_CACHED = 2**16  # Below this many bytes, parsing is as quick.
 _SQLITE = b"SQLite format 3\0"
 
@@ -94,9 +94,6 @@ def _sorted_out(items: Iterable[Entry | Problem]) -> _Parsed:
         if isinstance(item, Problem):
             problems.append(item)
             continue
-        name = item.key or work_id(item.work)
-        uses[name] += 1
-        entries.append(
-            replace(item, work=replace(item.work, id=name + f",{uses[name]}" * (uses[name] > 1)), cited="")
-        )
+        id = numbered(item.key or work_id(item.work), uses)
+        entries.append(replace(item, work=replace(item.work, id=id), cited=""))
     return _Parsed(tuple(entries), tuple(problems))

@@ -9,7 +9,7 @@ from collections import defaultdict
 import numpy as np
 
 from sidecite.engine.arrays import Array, Arrays
-from sidecite.engine.matrices import row_sizes
+from sidecite.engine.matrices import row_sizes, tally
 from sidecite.engine.models.dataset import Request
 from sidecite.engine.search.texts import Texts
 
@@ -81,7 +81,7 @@ def covers(arrays: Arrays, request: Request, recognised: int, given: int) -> boo
 
 
 def _is_typical(arrays: Arrays, field: str, terms: Array, strict: bool) -> bool:
-    known, unknown = np.unique(terms[terms >= 0]), np.count_nonzero(terms < 0)
+    known, unknown = tally(terms)[0], np.count_nonzero(terms < 0)
     typicality = (arrays["typicality"][known].sum() + unknown * _UNKNOWN) / (len(known) + unknown)
     bars = arrays.get(field, arrays.get("title", (-np.inf, 0.0)))
     return len(known) > 0 and bool(typicality >= bars[int(strict)])

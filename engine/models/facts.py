@@ -1,10 +1,11 @@
-"""What is known of items apart from the sets that hold them: authors and years, or labels and relations."""
+"""What is known of items apart from the sets that hold them: bibliographic facts, or labels and relations."""
 
 import re
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import lru_cache
 from itertools import count
+from zlib import crc32
 
 import numpy as np
 
@@ -17,6 +18,9 @@ from sidecite.engine.text import fold, split_name
 _YEAR = re.compile(r"\b(1[6-9]\d\d|20\d\d)\b")
 _LETTERS = re.compile(r"[^\W\d_]+")
 _LEADING_AUTHOR = re.compile(r"([^,\d]{2,30}?),? ([A-Z])[\w.]*( [A-Z]\.?)*[,.]")
+_STEM = re.compile(r"([^\W\d_]{3,5})[^\W\d_]*")  # Citations cut words short: "ARCHAEOL", "IRRIGAT".
+_STEM_COLUMNS = 2**17
+_DOI_SERIES = re.compile(r"10\.\d+/(?:j\.)?(?:[a-z]+(?!\d)|s?\d{4,7}|[a-z]+)?")
 _QUALIFIER = re.compile(r"\s*[(<].*[)>]")
 
 
@@ -43,13 +47,32 @@ def rough_year(work: Work) -> int:
     return min(max(found, 0), 9999) if isinstance(found, int) else int(found[0]) if found else 0
 
 
+def stems(text: str) -> list[int]:
+    """A number for the start of each word."""
+    return [crc32(stem.encode()) % _STEM_COLUMNS for stem in _STEM.findall(fold(text))]
+
+
+def _imprint(work: Work) -> list[int]:
+    return stems(" ".join((*work.authors[:1], work.title, work.venue, work.citation)))
+
+
+def _series(work: Work) -> str:
+    """Its journal or proceedings, as the start of its DOI or the third part of its citation gives it."""
+    if found := _DOI_SERIES.match(work.doi):
+        return found[0]
+    return fold(work.venue or "".join(work.citation.split(", ")[2:3]))
+
+
 def work_facts(works: Sequence[Work]) -> Arrays:
     numbers: defaultdict[str, int] = defaultdict(count().__next__)
     authors = [[numbers[key] for key in sorted(_author_keys(work))] for work in works]
+    series = defaultdict(count(1).__next__, {"": 0})
     return {
         "years": np.array([rough_year(work) for work in works], np.int16),
+        "series": np.array([series[_series(work)] for work in works], np.int32),
         "author_keys": pack_strings(numbers),
         **pack_matrix("authors", count_matrix(authors, len(numbers))),
+        **pack_matrix("imprints", count_matrix(map(_imprint, works), _STEM_COLUMNS)),
     }
 
 

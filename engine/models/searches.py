@@ -5,7 +5,7 @@ from typing import ClassVar
 import numpy as np
 
 from sidecite.engine.arrays import Array, Arrays, pack_matrix, unpack_matrix
-from sidecite.engine.matrices import sum_rows
+from sidecite.engine.matrices import sum_rows, tally
 from sidecite.engine.models.algorithm import Algorithm
 from sidecite.engine.models.dataset import Dataset, Request
 from sidecite.engine.search.postings import key_terms, keyness_table, weighted_postings
@@ -35,12 +35,7 @@ class _Search(Algorithm):
 
     def query(self, request: Request) -> tuple[Array, Array]:
         """The distinct terms to search for, ascending, and their boosts."""
-        tokens = np.sort(self._text(request))
-        tokens = tokens[tokens.searchsorted(0) :]
-        # For a few words, this is twice as fast as `numpy.unique`.
-        counts = tokens.searchsorted(tokens, "right") - np.arange(len(tokens))
-        firsts = tokens.searchsorted(tokens) == np.arange(len(tokens))
-        return tokens[firsts], counts[firsts]
+        return tally(self._text(request))
 
     def _text(self, request: Request) -> Array:
         """The text that this search starts from."""

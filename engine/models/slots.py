@@ -7,7 +7,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from sidecite.engine.arrays import Array
-from sidecite.engine.matrices import best, unit_rows, with_values
+from sidecite.engine.matrices import best, tally, unit_rows, with_values
 from sidecite.engine.search.texts import UNKNOWN, Texts
 
 
@@ -54,6 +54,6 @@ def title_matrix(terms: Slots, texts: Texts) -> csr_array:
 
 def title_weights(title: Array, terms: Slots, texts: Texts) -> tuple[Array, Array]:
     """One title's row of `title_matrix`, as slots and their weights."""
-    slots, counts = np.unique(terms.find(title), return_counts=True)
+    slots, counts = tally(terms.of(title))
     weights = counts.astype(np.float32) * texts.idf[terms.numbers[slots]]
     return slots, weights / np.sqrt(weights @ weights)

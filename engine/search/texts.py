@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Sequence
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 from itertools import chain, count
 from typing import Self
 
@@ -15,6 +15,7 @@ from sidecite.engine.search.analysis import Analyzer, number_terms, words
 from sidecite.engine.search.weighting import inverse_frequency
 
 UNKNOWN = -1
+_shared_analyzer = cache(Analyzer)  # It remembers words, and records and labels have many in common.
 
 
 class Texts:
@@ -56,7 +57,7 @@ class Texts:
 
     @cached_property
     def analyzer(self) -> Analyzer:
-        return Analyzer(self.language)
+        return _shared_analyzer(self.language)
 
     @cached_property
     def terms(self) -> list[str]:

@@ -9,7 +9,7 @@ from sidecite.engine.matrices import row_sizes
 from sidecite.engine.models.dataset import Dataset
 from sidecite.engine.records import Task
 
-_WANTED = {Task.CITATIONS: 2500, Task.SUBJECTS: 5000}  # held-out records; more add little
+_WANTED = {Task.CITATIONS: 4500, Task.SUBJECTS: 5000}  # held-out records; more add little
 _FOLD_SHARE = 0.12
 _MOST_FOLDS = 4
 _FEWEST_RECORDS = 30

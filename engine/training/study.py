@@ -44,7 +44,7 @@ def prepare_lessons(
 ) -> list[Lesson]:
     blend = cast(Blend, _pool(folder, dataset, names)[BLEND])
     rng = np.random.default_rng(0)
-    return [make_lesson(blend.sheet(request), relevant, rng) for request, relevant, _ in cases]
+    return [make_lesson(blend.sheet(request), relevant, source, rng) for request, relevant, source in cases]
 
 
 def sit_exams(

@@ -18,7 +18,7 @@ from sidecite.engine.training.folds import Fold, make_folds
 from sidecite.engine.training.plan import rivals
 from sidecite.engine.workers import Workers
 
-_LESSONS = {Task.CITATIONS: 7000, Task.RELATED: 2500, Task.SUBJECTS: 10_000}
+_LESSONS = {Task.CITATIONS: 8000, Task.RELATED: 2500, Task.SUBJECTS: 10_000}
 _EXAMS = {Task.CITATIONS: 700, Task.RELATED: 500, Task.SUBJECTS: 1200}
 _EXAM_SHARE = 0.12
 _CASES_PER_JOB = 500

@@ -96,9 +96,8 @@ class Adviser:
     def retracted(self, library: Library, collection: Collection | None) -> list[Entry]:
         """The entries that the library itself or the collection marks as retracted."""
         with self._lock:
-            listings = self._lookup(collection).find([entry.work for entry in library.entries])
-        pairs = zip(library.entries, listings, strict=True)
-        return [entry for entry, listing in pairs if entry.work.retracted or listing.retracted]
+            marked = self._lookup(collection).retracted([entry.work for entry in library.entries])
+        return [entry for entry in library.entries if entry.work.retracted or entry.work in marked]
 
     def _lookup(self, collection: Collection | None) -> Lookup:
         if collection is None:

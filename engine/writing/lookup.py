@@ -1,6 +1,7 @@
 """Finding works in one collection, which may have several entries for each."""
 
 from collections.abc import Callable, Iterable, Sequence
+from itertools import compress
 from typing import NamedTuple, TypeVar
 
 import msgspec
@@ -43,14 +44,13 @@ class Lookup:
 
     def could_be(self, works: Sequence[Work], ids: Iterable[str]) -> list[bool]:
         """False for works that `find` need not be asked about, as it would list none of these ids."""
-        if self._works is None:
-            return [False] * len(works)
-        if sum(work not in self._by_work for work in works) < WORTH_STORING:
-            return [True] * len(works)  # So few are quickly matched in full.
-        wanted = self._matcher.keys(self._works.numbers(ids).tolist())
-        found = self._once("keys", list[tuple[int, ...]], keys_of, works, self._keys)
-        # A work without a title is also listed under the twins of its match.
-        return [not work.title or not wanted.isdisjoint(own) for work, own in zip(works, found, strict=True)]
+        return self._could_be(works, [] if self._works is None else self._works.numbers(ids).tolist())
+
+    def retracted(self, works: Sequence[Work]) -> set[Work]:
+        """Those of the works that the collection marks as retracted."""
+        numbers = [] if self._works is None else self._works.retracted.tolist()
+        suspects = list(compress(works, self._could_be(works, numbers)))
+        return {work for work, found in zip(suspects, self.find(suspects), strict=True) if found.retracted}
 
     def find_ids(self, ids: Sequence[str]) -> list[Listing]:
         """The same for the collection's own ids, or for DOIs and the like in any spelling."""
@@ -64,6 +64,16 @@ class Lookup:
 
     def record(self, listing: Listing) -> Work | None:
         return self._works.get(listing.id) if listing.id and self._works is not None else None
+
+    def _could_be(self, works: Sequence[Work], numbers: Sequence[int]) -> list[bool]:
+        if not numbers:
+            return [False] * len(works)
+        if sum(work not in self._by_work for work in works) < WORTH_STORING:
+            return [True] * len(works)  # So few are quickly matched in full.
+        wanted = self._matcher.keys(numbers)
+        found = self._once("keys", list[tuple[int, ...]], keys_of, works, self._keys)
+        # A work without a title is also listed under the twins of its match.
+        return [not work.title or not wanted.isdisjoint(own) for work, own in zip(works, found, strict=True)]
 
     def _once(
         self,

@@ -1,8 +1,7 @@
 """The one trainer. A batch takes up to three steps: rebuilding, discriminating, and the encoder's reply."""
 
 import math
-from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import nullcontext
 from functools import partial
 from itertools import islice
 
@@ -21,6 +20,7 @@ from sidecite.engine.models.autoencoder.storage import TABLES, Trained
 from sidecite.engine.models.autoencoder.weights import continued_weights, fresh_weights
 from sidecite.engine.models.autoencoder.words import WordVectors, word_vectors
 from sidecite.engine.models.dataset import Dataset
+from sidecite.engine.models.precision import fast_products
 
 _CONTINUED = 0.5  # the share of the usual steps that a fit takes when it starts from an earlier one
 
@@ -37,7 +37,7 @@ def train(dataset: Dataset, recipe: Recipe, training: Training, words: WordVecto
         words = (words or word_vectors(dataset.texts, recipe, training)) if recipe.titles else None
         weights = fresh_weights(examples, recipe, words, training.seed)
     trainer = _Trainer(weights, recipe, training.seed)
-    with _fast_products() if recipe.denoising else nullcontext():
+    with fast_products() if recipe.denoising else nullcontext():
         for step, batch in enumerate(islice(examples.batches(size), steps)):
             training.progress.report(stage, step / steps)
             pace = 1 - step / steps if recipe.decay else 1
@@ -55,17 +55,6 @@ def _schedule(records: int, recipe: Recipe) -> tuple[int, int]:
     epochs = 26 * min(2, (10_000 / max(records, 1)) ** 0.4)
     size = min(recipe.batch, max(32, records // 8))
     return size, math.ceil(epochs * records / size)
-
-
-@contextmanager
-def _fast_products() -> Iterator[None]:
-    """Let torch multiply in 16 bits on processors that can, which is several times faster for wide layers."""
-    before = torch.get_float32_matmul_precision()
-    torch.set_float32_matmul_precision("medium")
-    try:
-        yield
-    finally:
-        torch.set_float32_matmul_precision(before)
 
 
 def draw_codes(prior: Prior, shape: tuple[int, ...], rng: np.random.Generator) -> Tensor:

@@ -1,19 +1,69 @@
-"""Signals for items that are concepts: their names in the text, and their relations in the thesaurus."""
+"""Signals for items that are concepts: the words and names in the text, and relations in the thesaurus."""
 
+import re
+from functools import partial
 from typing import Any
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from sidecite.engine.arrays import Array, Arrays, pack_matrix, prefixed, section, unpack_matrix
-from sidecite.engine.matrices import best, count_matrix, highest, scale_rows, sum_rows, with_values
-from sidecite.engine.models.blend.evidence import Evidence, Signal, Views
+from sidecite.engine.matrices import (
+    Rows,
+    best,
+    count_matrix,
+    highest,
+    row_sizes,
+    scale_rows,
+    sum_rows,
+    tally,
+    with_values,
+)
+from sidecite.engine.models.blend.evidence import Evidence, Signal
 from sidecite.engine.models.blend.set_signals import vote
-from sidecite.engine.models.blend.spaces import Space, fragment_counts, fragments
+from sidecite.engine.models.blend.spaces import Space, centre_lengths, fragment_counts, fragments
+from sidecite.engine.models.blend.views import Views
 from sidecite.engine.search.texts import Texts
 
+_SUBTITLE = re.compile(r": | [:/;=–—-] ")
 _WHOLE = 0.999
 _REGRESSED = (80, 160)  # neighbours, at least and at most; a larger collection has more that are near
+
+
+class Associations(Signal):
+    """How often a concept goes with each word of the title."""
+
+    name = "associations"
+
+    def __init__(self, views: Views, arrays: Arrays) -> None:
+        super().__init__(views, arrays)
+        self._chances = unpack_matrix("chances", arrays)
+
+    @classmethod
+    def index(cls, views: Views) -> Arrays:
+        titles = views.dataset.texts.counts("title")
+        titles = scale_rows(with_values(titles, np.ones(titles.nnz)), views.has_set).T.tocsr()
+        chances = scale_rows(titles @ views.dataset.sets, 1 / (titles.sum(axis=1) + 2))
+        chances.data[chances.data < 0.01] = 0
+        chances.eliminate_zeros()
+        return pack_matrix("chances", chances) | {
+            "peaks": chances.max(axis=1).toarray() if chances.nnz else np.zeros(0)
+        }
+
+    def observe(self, evidence: Evidence) -> None:
+        terms, _ = tally(evidence.title)
+        found = Rows(self._chances, terms)
+        if not len(found.columns):
+            return
+        concepts, chances = found.columns, found.values
+        evidence.add("associations.sum", np.bincount(concepts, chances, self.views.width), 40)
+        frequencies = self.dataset.texts.frequencies[terms][found.owners]
+        for name, values in (
+            # Against the word's best concept, and whether the concept implies the word too.
+            ("leading", chances**2 / self.arrays["peaks"][terms][found.owners]),
+            ("mutual", chances**2 * frequencies / (self.dataset.counts[concepts] + 2)),
+        ):
+            evidence.add(f"associations.{name}", highest(concepts, values, self.views.width))
 
 
 class Fragments(Signal):
@@ -31,7 +81,15 @@ class Fragments(Signal):
     def index(cls, views: Views) -> Arrays:
         titles = Space.index(fragment_counts(views.dataset.texts, pairs=True))
         names = fragment_counts(Texts(section("names", views.dataset.facts)), pairs=False)
-        return prefixed("titles", titles) | pack_matrix("names", _shares(names, titles["idf"]))
+        shares = _shares(names, titles["idf"])
+        first_names = np.flatnonzero(np.diff(views.dataset.facts["name_owners"], prepend=-1))
+        return {
+            **prefixed("titles", titles),
+            **pack_matrix("names", shares),
+            "name norms": np.sqrt((shares * shares).sum(axis=0)).clip(min=1e-6),
+            "name lengths": row_sizes(names)[first_names],
+            "centres": centre_lengths(views.holders, Space(titles).vectors),
+        }
 
     def observe(self, evidence: Evidence) -> None:
         terms = self.dataset.texts.analyzer.terms(evidence.request.written_title)
@@ -49,8 +107,29 @@ class Fragments(Signal):
         names = best(shares, 200)
         facts = self.dataset.facts
         evidence.add("fragments.name", _best_name(facts, names, shares[names]), 40)
-        found = shares[names] ** 2 * sum_rows(self._names, columns, weights)[names]
-        evidence.add("fragments.rare name", _best_name(facts, names, found), 20)
+        overlaps = sum_rows(self._names, columns, weights)[names]
+        evidence.add("fragments.rare name", _best_name(facts, names, shares[names] ** 2 * overlaps), 20)
+        norms = self.arrays["name norms"][names]
+        evidence.add("fragments.like name", _best_name(facts, names, overlaps / norms))
+        evidence.add_lookup(partial(self._among_holders, similarities))
+
+        # The words before a subtitle name the subject more often than those after.
+        head = self.dataset.texts.analyzer.terms(_SUBTITLE.split(evidence.request.written_title, 1)[0])
+        evidence.context["main title"] = len(head) / len(terms)
+        if 0 < len(head) < len(terms):
+            columns, weights = self._titles.vector(fragments(head))
+            overlaps = sum_rows(self._names, columns, weights)[names]
+            similarities = sum_rows(self._titles.postings, columns, weights)
+        evidence.add("fragments.name like main title", _best_name(facts, names, overlaps / norms))
+        evidence.add("fragments.main title", vote(self.views, similarities, 4), 15)
+
+    def _among_holders(self, similarities: Array, concepts: Array, holders: Rows) -> dict[str, Array]:
+        total = holders.total(similarities)
+        return {
+            "fragments.centre": total / self.arrays["centres"][concepts],
+            "fragments.mean": total / (holders.sizes + 1),
+            "fragments.name length": self.arrays["name lengths"][concepts],
+        }
 
 
 class Names(Signal):
@@ -103,7 +182,7 @@ class Names(Signal):
             evidence.add("names.in abstract", _best_name(facts, whole, arrays["precision"][whole]), 20)
 
     def _shares_in(self, terms: Array) -> Array:
-        terms = np.unique(terms[terms >= 0])
+        terms, _ = tally(terms)
         return sum_rows(self._shares, terms, np.ones(len(terms)))
 
     def _describe(self, title: list[int], names: Array) -> dict[str, Any]:
@@ -114,9 +193,7 @@ class Names(Signal):
         return {
             "named": self.arrays["named"][names],
             "preferred": self.arrays["preferred"][names],
-            "length": list(map(len, phrases)),
             "weight": [self._texts.idf[phrase].sum() / len(title) for phrase in phrases],
-            "early": [1 / (1 + min(map(title.index, phrase))) for phrase in phrases],
             "unbroken": [title[title.index(phrase[0]) :][: len(phrase)] == phrase for phrase in phrases],
             # "Income tax" in a title is also a match for "Tax", which is then seldom meant.
             "outdone": [

@@ -1,4 +1,4 @@
-"""What the signals have in common, and the sheet on which they write down what they find for a request."""
+"""The sheet on which the signals write down what they find for a request, and what a signal is."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
@@ -6,52 +6,24 @@ from functools import cached_property
 
 import numpy as np
 
-from sidecite.engine.arrays import Array, Arrays, pack_matrix, prefixed, section, unpack_matrix
-from sidecite.engine.matrices import best, row, row_sizes, sum_rows
-from sidecite.engine.models.blend.spaces import Space, word_counts, word_tokens
-from sidecite.engine.models.dataset import Dataset, Request
+from sidecite.engine.arrays import Array, Arrays
+from sidecite.engine.matrices import Rows, best, row, sum_rows, tally
+from sidecite.engine.models.blend.spaces import Space, word_tokens
+from sidecite.engine.models.blend.views import Views
+from sidecite.engine.models.dataset import Request
 from sidecite.engine.records import Task
 
 _LEADING = ("regression", "neighbours.both", "aae", "names.precision", "fragments.regression")
-Lookup = Callable[[Array], dict[str, Array]]
+_LIKELY = 40
+_MOST_COMPARED = 200
+Lookup = Callable[[Array, Rows], dict[str, Array]]  # from the candidates, and the records that hold them
 
 
-class Views:
-    """The dataset as every signal needs it: searchable by words and by items."""
+class Reading:
+    """A request as the signals take it, and how like it each record is."""
 
-    def __init__(self, dataset: Dataset, arrays: Arrays) -> None:
-        self.dataset = dataset
-        self.words = Space(section("words", arrays))
-        self.items = Space(section("items", arrays))
-        self.holders = unpack_matrix("holders", arrays)  # items by records
-        self.has_abstracts = len(dataset.texts.arrays["abstract.tokens"]) > 0
-        self.has_set = row_sizes(dataset.sets) > 0
-
-    @staticmethod
-    def index(dataset: Dataset) -> Arrays:
-        return {
-            **prefixed("words", Space.index(word_counts(dataset.texts))),
-            **prefixed("items", Space.index(dataset.sets)),
-            **pack_matrix("holders", dataset.sets.T.tocsr()),
-        }
-
-    def together(self, items: Array, others: Array) -> Array:
-        """How many records hold each of `items` (rows) with each of `others` (columns)."""
-        if not len(others):
-            return np.zeros((len(items), 0), np.float32)
-        counts: Array = (self.holders[items] @ self.holders[others].T).toarray()
-        return counts
-
-
-class Evidence:
     def __init__(self, views: Views, request: Request) -> None:
         self.request = request
-        self.context: dict[str, float] = {}  # facts about the request as a whole
-        self._lookups: list[Lookup] = []
-        self.scores: dict[str, Array] = {}  # facts about every item
-        self.proposals: list[tuple[Array, int]] = []
-
-        self._size = views.dataset.sets.shape[1]
         dataset, record = views.dataset, request.record
         title, abstract = request.title, request.abstract
         self.known = self.references = request.known
@@ -68,14 +40,34 @@ class Evidence:
             abstract = _key_words(views.words, abstract)
         self.title, self.abstract = title, abstract
         self.words = views.words.vector(word_tokens(title, abstract))
-        self.by_words = sum_rows(views.words.postings, *self.words)  # similarity to each record
+        self.by_words = sum_rows(views.words.postings, *self.words)
         self.by_items = views.items.similarities(self.references)
+
+
+def _key_words(words: Space, abstract: Array) -> Array:
+    """Where records are titles alone, a whole abstract would drown the title; a few words add to it."""
+    terms, counts = tally(abstract)
+    chosen: Array = terms[best(counts * words.idf[terms], 5)]
+    return chosen
+
+
+class Evidence(Reading):
+    """Candidates come from the items whose `eligible` is one; each signal's usual number, or `breadth`."""
+
+    def __init__(self, views: Views, request: Request, eligible: Array, breadth: int) -> None:
+        super().__init__(views, request)
+        self.context: dict[str, float] = {}  # facts about the request as a whole
+        self._scores: dict[str, Array] = {}  # facts about every item
+        self._proposed: dict[str, Array] = {}
+        self._lookups: list[Lookup] = []
+        self._views, self._eligible, self._breadth = views, eligible, breadth
 
     def add(self, name: str, scores: Array, propose: int = 0) -> None:
         """Note a score for each item, or for each record, and put the `propose` best up as candidates."""
-        self.scores[name] = scores
+        self._scores[name] = scores
         if propose:
-            self.proposals.append((scores, propose))
+            size = min(len(scores), len(self._eligible))
+            self._proposed[name] = best(scores[:size] * self._eligible[:size], max(propose, self._breadth))
 
     def add_lookup(self, lookup: Lookup) -> None:
         """Note columns that are too dear to work out for any items but the candidates.
@@ -84,37 +76,42 @@ class Evidence:
         """
         self._lookups.append(lookup)
 
-    def columns(self, items: Array) -> dict[str, Array]:
+    def candidates(self) -> tuple[Array, dict[str, Array]]:
+        """The items that were put forward, and each column of evidence for them."""
+        items, _ = tally(np.concatenate([*self._proposed.values()]))
         columns = {
-            name: scores[items] if len(scores) == self._size else _of_records(scores, items)
-            for name, scores in self.scores.items()
+            name: scores[items] if len(scores) >= len(self._eligible) else _of_records(scores, items)
+            for name, scores in self._scores.items()
         }
+        holders = Rows(self._views.holders, items)
         for lookup in self._lookups:
-            columns |= lookup(items)
-        return columns
+            columns |= lookup(items, holders)
+        return items, columns
+
+    @property
+    def some_known(self) -> Array:
+        """An even sample, for signals that compare every candidate with each."""
+        return self.known[:: 1 + len(self.known) // _MOST_COMPARED]
 
     @cached_property
-    def likeliest(self) -> tuple[Array, Array]:
-        """The few items that the leading signals, which run first, favour most; and how much."""
-        leading = [self.scores[name] for name in _LEADING if name in self.scores]
-        found = np.concatenate([best(scores, 30 + len(self.known)) for scores in leading])
-        items = np.setdiff1d(found, self.known)
-        table = np.array([scores[items] for scores in leading])
+    def likely(self) -> tuple[Array, Array]:
+        """The items that the leading signals, which run first, favour most, best first; and how much."""
+        leading = [name for name in _LEADING if name in self._proposed]
+        items, _ = tally(np.concatenate([self._proposed[name][:_LIKELY] for name in leading]))
+        table = np.array([self._scores[name][items] for name in leading])
         total = (table / table.max(axis=1, keepdims=True, initial=1e-9)).sum(axis=0)
-        chosen = best(total, 8)
-        return items[chosen], total[chosen] ** 2
+        chosen = best(total, _LIKELY)
+        return items[chosen], total[chosen]
+
+    @property
+    def likeliest(self) -> tuple[Array, Array]:
+        items, weights = self.likely
+        return items[:8], weights[:8] ** 2
 
 
 def _of_records(scores: Array, items: Array) -> Array:
     taken: Array = scores.take(items, mode="clip") * (items < len(scores))
     return taken
-
-
-def _key_words(words: Space, abstract: Array) -> Array:
-    """Where records are titles alone, a whole abstract would drown the title; a few words add to it."""
-    terms, counts = np.unique(abstract[abstract >= 0], return_counts=True)
-    chosen: Array = terms[best(counts * words.idf[terms], 5)]
-    return chosen
 
 
 class Signal(ABC):

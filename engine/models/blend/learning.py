@@ -1,5 +1,6 @@
 """Fits the ranker, in torch, to requests whose right answers are known."""
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -9,15 +10,19 @@ from sidecite.engine.arrays import Array, Arrays, pack_strings
 from sidecite.engine.models.algorithm import Training
 from sidecite.engine.models.blend.lessons import Lesson
 from sidecite.engine.models.blend.ranker import Ranker, Sheet, forward
+from sidecite.engine.models.precision import fast_products
 
 _FEWEST_LESSONS = 100
-_MEMBERS = 2  # networks, whose log odds are averaged
+_RECORDS_FOR_ONE = 5000  # A network that learns from fewer is erratic, so several are averaged.
+_MOST_MEMBERS = 3
 _WIDTHS = (96, 32)
 _BATCH = 32
-_EPOCHS = 5
+_ROWS = 256  # A batch is padded to a multiple of this, since each new shape is compiled anew.
+_EPOCHS = 12
+_VISITS = 32  # to the lessons from one record; with more, the ranker learns it by heart
 _RATE = 4e-3
-_DECAY = 0.05
-_POINTWISE = 0.3
+_DECAY = 0.3
+_POINTWISE = 0.1
 
 _Sample = tuple[Array, Array, Array]  # a lesson with its sheet as standardised inputs
 
@@ -33,10 +38,14 @@ def fit_ranker(lessons: Sequence[Lesson], training: Training) -> Arrays:
     mean, spread = some.mean(axis=0), some.std(axis=0) + 0.05
     samples = [
         (((inputs_of(sheet) - mean) / spread).astype(np.float16, order="C"), relevant, counts)
-        for sheet, relevant, counts in lessons
+        for sheet, relevant, counts, _ in lessons
         if len(counts)
     ]
-    members = [_train(samples, rng, training, member) for member in range(_MEMBERS)]
+    records = len({lesson.source for lesson in lessons})
+    steps = max(100, min(_EPOCHS * len(samples), _VISITS * records) // _BATCH)
+    size = min(_MOST_MEMBERS, math.ceil(_RECORDS_FOR_ONE / records))
+    with fast_products():
+        members = [_train(samples, steps, rng, training, member, size) for member in range(size)]
     weights = {name: np.stack([member[name] for member in members]) for name in members[0]}
     # Fold the standardisation into the weights, so that answering need not repeat it.
     for name, bias in (("first", "first bias"), ("direct", "last bias")):
@@ -60,7 +69,14 @@ def _layout(sheets: Sequence[Sheet]) -> Arrays:
     }
 
 
-def _train(samples: list[_Sample], rng: np.random.Generator, training: Training, member: int) -> Arrays:
+def _train(
+    samples: list[_Sample],
+    steps: int,
+    rng: np.random.Generator,
+    training: Training,
+    member: int,
+    members: int,
+) -> Arrays:
     width, (first, second) = samples[0][0].shape[1], _WIDTHS
     start = {
         "first": rng.normal(0, width**-0.5, (width, first)),
@@ -74,19 +90,23 @@ def _train(samples: list[_Sample], rng: np.random.Generator, training: Training,
     weights = {
         name: torch.tensor(array, dtype=torch.float32, requires_grad=True) for name, array in start.items()
     }
-    steps = max(100, _EPOCHS * len(samples) // _BATCH)
     optimiser = torch.optim.AdamW(weights.values(), _RATE, weight_decay=_DECAY, fused=True)
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, _RATE, total_steps=steps, pct_start=0.1)
     order = np.concatenate([rng.permutation(len(samples)) for _ in range(1 + steps * _BATCH // len(samples))])
+    blanks = [np.zeros((_ROWS, *part.shape[1:]), part.dtype) for part in samples[0]]
     for step in range(steps):
-        training.progress.report("Training the ranker", (member + step / steps) / _MEMBERS)
+        training.progress.report("Training the ranker", (member + step / steps) / members)
         batch = [samples[number] for number in order[step * _BATCH : (step + 1) * _BATCH]]
+        sizes = [len(sample[1]) for sample in batch]
+        spare = -sum(sizes) % _ROWS
+        sizes[-1] += spare
         inputs, relevant, counts = (
-            torch.from_numpy(np.concatenate(part)) for part in zip(*batch, strict=True)
+            torch.from_numpy(np.concatenate([*part, blank[:spare]]))
+            for part, blank in zip(zip(*batch, strict=True), blanks, strict=True)
         )
-        owners = torch.from_numpy(np.repeat(np.arange(_BATCH), [len(sample[1]) for sample in batch]))
+        owners = torch.from_numpy(np.repeat(np.arange(_BATCH), sizes))
         optimiser.zero_grad()
-        _loss(forward(weights, inputs.float()), relevant, counts, owners).backward()
+        _loss(forward(weights, inputs.float(), torch.relu_), relevant, counts, owners).backward()
         optimiser.step()
         schedule.step()
     return {name: tensor.detach().numpy() for name, tensor in weights.items()}

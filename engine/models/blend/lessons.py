@@ -7,16 +7,17 @@ import numpy as np
 from sidecite.engine.arrays import Array
 from sidecite.engine.models.blend.ranker import Sheet
 
-_ALWAYS_KEPT = 40
+_ALWAYS_KEPT = 15
 
 
 class Lesson(NamedTuple):
     sheet: Sheet
     relevant: Array  # 1 for each candidate that is a right answer
     counts: Array  # how many candidates each one stands for
+    source: int  # the record that the request was cut from
 
 
-def make_lesson(sheet: Sheet, answers: Array, rng: np.random.Generator) -> Lesson:
+def make_lesson(sheet: Sheet, answers: Array, source: int, rng: np.random.Generator) -> Lesson:
     """Thin out the unpromising wrong answers, which saves most of the memory and the training time."""
     relevant = np.isin(sheet.items, answers)
     ranks = np.argsort(np.argsort(-sheet.prior()))
@@ -25,4 +26,4 @@ def make_lesson(sheet: Sheet, answers: Array, rng: np.random.Generator) -> Lesso
         chances[np.abs(sheet.values).argmax(axis=1)] = 1  # The ranker compares each value with the best one.
     kept = rng.random(len(chances)) < chances
     thinned = sheet._replace(items=sheet.items[kept], values=sheet.values[:, kept])
-    return Lesson(thinned, relevant[kept].astype(np.float32), 1 / chances[kept])
+    return Lesson(thinned, relevant[kept].astype(np.float32), 1 / chances[kept], source)

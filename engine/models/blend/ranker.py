@@ -1,6 +1,6 @@
 """The small network that turns each candidate's evidence into log odds."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -15,7 +15,7 @@ _BY_TEXT = {
     "wording.topics": 1.5,
     "wording.like the nearest": 1.5,
     "wording.known": 0.3,
-    "links.years apart": -0.8,
+    "dates.years apart": -0.8,
 }
 _BY_TEXT_AND_SETS = _BY_TEXT | {
     "neighbours.both": 2.0,
@@ -59,11 +59,18 @@ def _relative(table: Array) -> Array:
     return relative
 
 
-def forward(weights: Mapping[str, Any], inputs: Any) -> Any:
+def forward(weights: Mapping[str, Any], inputs: Any, rectify: Callable[[Any], Any]) -> Any:
     """Log odds of each row, from one network or a stack of them, for NumPy and torch alike."""
-    first = (inputs @ weights["first"] + weights["first bias"]).clip(min=0)
-    second = (first @ weights["second"] + weights["second bias"]).clip(min=0)
-    return (second @ weights["last"] + inputs @ weights["direct"] + weights["last bias"])[..., 0]
+    values = inputs
+    for layer in ("first", "second"):
+        values = values @ weights[layer]
+        values += weights[f"{layer} bias"]
+        values = rectify(values)
+    return (values @ weights["last"] + inputs @ weights["direct"] + weights["last bias"])[..., 0]
+
+
+def _rectify(values: Array) -> Array:
+    return np.maximum(values, 0, out=values)
 
 
 class Ranker:
@@ -84,7 +91,7 @@ class Ranker:
 
     def odds(self, sheet: Sheet) -> Array:
         logs = (
-            forward(self._weights, self.inputs(sheet)).mean(axis=0)
+            forward(self._weights, self.inputs(sheet), _rectify).mean(axis=0)
             if self._weights
             else sheet.prior(self._prior)
         )

@@ -7,7 +7,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from sidecite.engine.arrays import Array, Arrays, pack_matrix, unpack_matrix
-from sidecite.engine.matrices import best, positions, row_sizes, sum_rows, unit_rows, with_values
+from sidecite.engine.matrices import Rows, best, row_sizes, sum_rows, tally, unit_rows, with_values
 from sidecite.engine.search.texts import Texts
 from sidecite.engine.search.weighting import inverse_frequency
 
@@ -37,7 +37,7 @@ class Space:
 
     def vector(self, tokens: Array) -> tuple[Array, Array]:
         """Columns and weights of a unit vector. Unknown tokens count as rare ones in its length."""
-        columns, counts = np.unique(tokens[tokens >= 0], return_counts=True)
+        columns, counts = tally(tokens)
         weights = _saturated(counts) * self.idf[columns]
         unknown = (len(tokens) - counts.sum()) * inverse_frequency(0, self.postings.shape[1]) ** 2
         return columns, weights / max(np.sqrt(weights @ weights + unknown), 1e-9)
@@ -53,21 +53,17 @@ class Space:
 
     def among(self, rows: Array) -> Array:
         """The similarities of some rows to each other."""
-        at, sizes = positions(self.vectors, rows)
-        order = self.vectors.indices[at].argsort()
-        columns, values, owners = (
-            self.vectors.indices[at[order]],
-            self.vectors.data[at[order]],
-            np.repeat(np.arange(len(rows)), sizes)[order],
-        )
+        found = Rows(self.vectors, rows)
+        places = np.empty(self.vectors.shape[1], np.int32)
+        places[found.columns] = np.arange(len(found.columns))
+        places = places[found.columns]  # the same for all the entries of one column
         # Most columns are in just one of the rows, and add only to its likeness to itself, which is one.
-        repeats = np.diff(columns, prepend=-1) == 0
-        shared = repeats | np.append(repeats[1:], False)[: len(repeats)]
-        places = np.cumsum(~repeats[shared]) - 1
-        dense = np.zeros((places.max(initial=-1) + 1, len(rows)), np.float32)
-        dense[places, owners[shared]] = values[shared]
+        repeated = np.bincount(places) > 1
+        shared = repeated[places].nonzero()[0]
+        dense = np.zeros((np.count_nonzero(repeated), len(rows)), np.float32)
+        dense[repeated.cumsum()[places[shared]] - 1, found.owners[shared]] = found.values[shared]
         similarities: Array = dense.T @ dense
-        np.fill_diagonal(similarities, sizes > 0)
+        np.fill_diagonal(similarities, found.sizes > 0)
         return similarities
 
 
@@ -111,16 +107,16 @@ def fragments(terms: Sequence[str]) -> Array:
 def fragment_counts(texts: Texts, pairs: bool) -> csr_array:
     """Titles by `fragments`, with or without the pairs."""
     parts, terms, wholes = _pieces(texts.terms)
-    counts = texts.counts("title") @ _tally(terms, parts, len(texts.terms))
+    counts = texts.counts("title") @ _by_fragment(terms, parts, len(texts.terms))
     if not pairs:
         return counts
     hashes = wholes[texts.arrays["title.tokens"]]
     titles = np.repeat(np.arange(len(texts), dtype=np.int32), np.diff(texts.arrays["title.ends"]))
     within = titles[:-1] == titles[1:]
-    return counts + 2 * _tally(titles[1:][within], _hash([hashes[:-1], hashes[1:]])[within], len(texts))
+    return counts + 2 * _by_fragment(titles[1:][within], _hash([hashes[:-1], hashes[1:]])[within], len(texts))
 
 
-def _tally(rows: Array, columns: Array, height: int) -> csr_array:
+def _by_fragment(rows: Array, columns: Array, height: int) -> csr_array:
     ones = np.ones(len(rows), np.float32)
     return csr_array((ones, (rows.astype(np.int32), columns)), shape=(height, 2**_FRAGMENT_BITS))
 
@@ -155,6 +151,13 @@ def _axes(matrix: Array) -> Array:
     rotation = rotation * kept / np.sqrt(np.where(kept, strengths, 1))
     axes: Array = matrix @ rotation[:, ::-1].astype(np.float32)
     return axes
+
+
+def centre_lengths(groups: csr_array, vectors: csr_array | Array) -> Array:
+    """For each group of rows, the length of their sum; a few groups at a time, since the sums are large."""
+    sums = (groups[start : start + 2000] @ vectors for start in range(0, groups.shape[0], 2000))
+    lengths: Array = np.sqrt(np.concatenate([[], *((part * part).sum(axis=1) for part in sums)]))
+    return lengths.clip(min=1e-3).astype(np.float32)
 
 
 def unit(vectors: Array) -> Array:

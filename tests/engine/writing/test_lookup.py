@@ -36,3 +36,7 @@ def test_narrowing_a_large_library_keeps_every_work_that_has_the_id(untidy, want
     owners = {work for work, listing in listings if wanted in listing.ids}
     assert set() < owners <= kept
     assert kept.isdisjoint(LIBRARY)
+
+
+def test_the_retracted_works_of_a_large_library_are_found(untidy):
+    assert Lookup(untidy).retracted([*WORKS.values(), *LIBRARY]) == {WORKS["w5"]}
