@@ -107,8 +107,9 @@ class Rows:
         if len(other) > len(self):
             return other.products(self).T
         places = np.zeros(self._matrix.shape[1], np.int32)  # in `table`, whose first line stays empty
-        places[other.columns] = np.arange(1, len(other.columns) + 1)
-        table = np.zeros((len(other.columns) + 1, len(other)), np.float32)
+        used, _ = tally(other.columns)
+        places[used] = np.arange(1, len(used) + 1)
+        table = np.zeros((len(used) + 1, len(other)), np.float32)
         table[places[other.columns], other.owners] = other.values
         products = np.zeros((len(self), len(other)), np.float32)
         entries = (self._bounds.astype(np.int32), places[self.columns], self.values)

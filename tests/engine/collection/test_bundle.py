@@ -48,7 +48,7 @@ def newer(files):
     [
         (lambda files: {"../outside": b""}, "no part of a collection"),
         (lambda files: {"index/whoosh/_MAIN_1.toc": b""}, "no part of a collection"),
-        (lambda files: {"works.jsonl": bytes(2**27)}, "limit"),
+        (lambda files: {"works.jsonl": bytes(2**28)}, "limit"),
         (lambda files: {"works.jsonl": files["works.jsonl"][:-9]}, "damaged"),
         (lambda files: {"works.jsonl": b"".join(files["works.jsonl"].splitlines(True)[:-1])}, "incomplete"),
         (lambda files: {"weights/works/aae": files["weights/works/aae"][:500]}, "fit its records"),
