@@ -40,7 +40,7 @@ class Explainer:
         self._dataset = views.dataset
         reading = Reading(views, request)
         self._known, self._references = reading.known, reading.references
-        self._similar = best((reading.by_words + reading.by_items) * views.has_set, _SIMILAR)
+        self._similar = best(reading.by_both * views.has_set, _SIMILAR)
         self._short_name = cache(lambda number: _short_name(collection.works[number]))
         self._places = {int(item): place for place, item in enumerate(items)}
         self._together = views.together(items, self._known)

@@ -71,7 +71,7 @@ class Contents(NamedTuple):
     def in_order(self) -> bool:
         """Whether each work that is named is there once, and those with a record come first."""
         gathered = self.gather(self.works, SILENT).works
-        once = len(gathered) == len(self.works) == len({work.id for work in self.works})
+        once = len(self.works) == len({work.id for work in self.works})
         return once and list(map(has_record, gathered)) == list(map(has_record, self.works))
 
     def write(self, folder: Path) -> None:

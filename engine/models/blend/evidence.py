@@ -42,6 +42,7 @@ class Reading:
         self.words = views.words.vector(word_tokens(title, abstract))
         self.by_words = sum_rows(views.words.postings, *self.words)
         self.by_items = views.items.similarities(self.references)
+        self.by_both = self.by_words + self.by_items
 
 
 def _key_words(words: Space, abstract: Array) -> Array:

@@ -19,10 +19,11 @@ class Citers(Signal):
     def observe(self, evidence: Evidence) -> None:
         if len(evidence.words[0]):
             evidence.add("citers.nearest by words", vote(self.views, evidence.by_words, 3), 50)
-        evidence.add_lookup(partial(self._compare, evidence.by_words, evidence.by_items))
+        evidence.add_lookup(partial(self._compare, evidence.by_words, evidence.by_items, evidence.by_both))
 
-    def _compare(self, by_words: Array, by_items: Array, _: Array, citers: Rows) -> dict[str, Array]:
-        both = by_words + by_items
+    def _compare(
+        self, by_words: Array, by_items: Array, both: Array, _: Array, citers: Rows
+    ) -> dict[str, Array]:
         return {
             "citers.mean words": citers.mean(by_words),
             "citers.overlapping": citers.mean(by_items > 0),
@@ -50,7 +51,7 @@ class Dates(Signal):
         return {"ages": (views.present - np.where(years > 0, years, first)).clip(0, OLDEST).astype(np.int8)}
 
     def observe(self, evidence: Evidence) -> None:
-        similarities = (evidence.by_words + evidence.by_items) * self.views.has_set
+        similarities = evidence.by_both * self.views.has_set
         nearest = best(similarities, 100)
         since = np.bincount(self.views.ages[nearest], similarities[nearest] ** 3, OLDEST + 1).cumsum()
         evidence.add_lookup(partial(self._compare, evidence.some_known, since / (since[-1] + 1e-12)))
@@ -84,7 +85,7 @@ class Links(Signal):
         if len(known):
             cited = sum_rows(sets, known, np.ones(len(known)))
             evidence.add("links.cited by known", cited, 40)
-            fitting = sum_rows(sets, known, (evidence.by_words[known] + evidence.by_items[known]) ** 2)
+            fitting = sum_rows(sets, known, evidence.by_both[known] ** 2)
             evidence.add("links.cited by close known", fitting, 40)
             common = best(cited, 200)
             coupled = sum_rows(items.postings, common, cited[common] * items.idf[common])
@@ -136,7 +137,7 @@ class Authors(Signal):
             evidence.add("authors.shared", sum_rows(self._works, authors, np.ones(len(authors))))
             papers = own[: len(self.views.freshness)] * self.views.freshness
             evidence.add("authors.cited before", vote(self.views, papers, 1), 40)
-            fitting = papers * (evidence.by_words + evidence.by_items) ** 2
+            fitting = papers * evidence.by_both**2
             evidence.add("authors.cited on this topic", vote(self.views, fitting, 1), 40)
         cited = sum_rows(self._authors, evidence.known, np.ones(len(evidence.known)))
         names, _ = tally(Rows(self._authors, evidence.known).columns)

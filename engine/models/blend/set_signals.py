@@ -91,6 +91,7 @@ class Company(Signal):
         if len(known):
             together, forward, backward = (table[: len(known)] for table in (together, forward, backward))
             fit = theirs.mean(by_words)[: len(known)]
+            mutual = forward * backward
             against_best = forward / (forward.max(axis=1, keepdims=True, initial=0) + 1e-6)
             columns |= {
                 "company.partners": (together > 0).sum(axis=0),
@@ -99,8 +100,8 @@ class Company(Signal):
                 "company.favourite": (against_best**2 * against_best).sum(axis=0),
                 "company.on this topic": fit**2 @ forward,
                 "company.converse": backward.max(axis=0),
-                "company.closest": (forward * backward).max(axis=0),
-                "company.close": (forward * backward).sum(axis=0),
+                "company.closest": mutual.max(axis=0),
+                "company.close": mutual.sum(axis=0),
             }
         return columns
 
